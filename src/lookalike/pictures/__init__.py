@@ -1,0 +1,1 @@
+"""Find files, and decode any of them into one canonical picture."""

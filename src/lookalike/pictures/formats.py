@@ -1,0 +1,57 @@
+"""Which files are pictures, and what reads them."""
+
+import os
+from functools import cache
+from importlib.util import find_spec
+
+from lookalike.errors import UnreadablePicture
+
+_SUFFIXES = {
+    "jpeg": "jpg jpeg jpe jfif mpo",
+    "png": "png apng",
+    "webp": "webp",
+    "avif": "avif avifs",
+    "heif": "heic heif hif",
+    "gif": "gif",
+    "tiff": "tif tiff",
+    "bmp": "bmp dib",
+    "ico": "ico",
+    "psd": "psd",
+    "jpeg2000": "jp2 j2k jpf jpx j2c",
+    "ppm": "ppm pgm pbm pnm",
+    "svg": "svg svgz",
+    "pdf": "pdf ai",
+    "jxl": "jxl",
+    "raw": "dng cr2 cr3 crw nef nrw arw sr2 srf raf orf rw2 pef srw rwl 3fr iiq",
+}
+FORMAT_OF_SUFFIX = {suffix: name for name, all_ in _SUFFIXES.items() for suffix in all_.split()}
+
+EXTRAS = {"raw": "rawpy", "jxl": "pillow_jxl"}
+"""Formats that need an extra of the same name, and the module that the extra installs."""
+
+_SPECIAL_TO_PILLOW = {"svg", "pdf", "raw", "heif", "jxl"}
+PILLOW_FORMATS = [name.upper() for name in _SUFFIXES if name not in _SPECIAL_TO_PILLOW] + ["DIB"]
+"""Pillow knows many more, some of which run outside programs. Only these are tried."""
+
+
+def format_of(name: str | os.PathLike[str]) -> str | None:
+    """The format that a file's name claims, or None if it claims to be no picture."""
+    _, dot, suffix = os.fspath(name).rpartition(".")
+    return FORMAT_OF_SUFFIX.get(suffix.lower()) if dot else None
+
+
+@cache
+def installed_extras() -> tuple[str, ...]:
+    return tuple(extra for extra, module in EXTRAS.items() if find_spec(module))
+
+
+def install_command(format: str) -> str | None:
+    """What to run so that `format` can be read; None if it can be already."""
+    if format not in EXTRAS or format in installed_extras():
+        return None
+    return f'pip install ".[{format}]"'
+
+
+def require_reader(format: str) -> None:
+    if command := install_command(format):
+        raise UnreadablePicture(f"needs an extra: run `{command}` in Lookalike's source folder")

@@ -1,0 +1,76 @@
+"""The canonical picture that everything else reads."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar, cast
+
+import cv2
+
+from lookalike.arrays import Pixels
+
+WORKING_SIZE = 448
+"""The longest side of a picture: a 12-megapixel JPEG still decodes at one eighth."""
+
+DECODER_VERSION = 1
+"""Part of every fingerprint. Raise it when a readable file would give other pixels."""
+
+T = TypeVar("T")
+
+
+class Region(NamedTuple):
+    """A rectangle in the pixels of the upright original."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """Upright 8-bit sRGB, at most `WORKING_SIZE` on its longer side.
+
+    Attributes:
+        rgb: (height, width, 3), with transparency laid on a ground that keeps the drawing visible.
+        size: Width and height of the upright original.
+        alpha: (height, width), or None if the picture is opaque.
+        format: The file's format in lower case, from its content.
+        pixel_hash: Equal for two files with the same pixels. Empty where the file holds more than
+            one picture can show: further frames, layers, vectors or sensor data.
+    """
+
+    rgb: Pixels
+    size: tuple[int, int]
+    alpha: Pixels | None = None
+    format: str = ""
+    pixel_hash: bytes = b""
+    _shared: dict[object, Any] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def grey(self) -> Pixels:
+        return cv2.cvtColor(self.rgb, cv2.COLOR_RGB2GRAY)
+
+    def shared(self, function: Callable[["Picture"], T]) -> T:
+        """`function(self)`, computed once however many descriptors ask for it."""
+        if function not in self._shared:
+            self._shared[function] = function(self)
+        return cast(T, self._shared[function])
+
+
+def fitted(size: tuple[float, float], side: int) -> tuple[int, int]:
+    """`size` scaled so that its longer side is `side`."""
+    scale = side / max(size)
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+
+def resized(pixels: Pixels, size: tuple[int, int]) -> Pixels:
+    """Resample to (width, height) without aliasing."""
+    shrinks = size[0] < pixels.shape[1] or size[1] < pixels.shape[0]
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
+
+
+def scaled(pixels: Pixels, side: int, least: int = 1) -> Pixels:
+    """Resample so that the longer side is `side` and the shorter at least `least`."""
+    width, height = fitted((pixels.shape[1], pixels.shape[0]), side)
+    return resized(pixels, (max(width, least), max(height, least)))

@@ -1,0 +1,25 @@
+"""The small JPEG that stands in for a picture on sheets, offline and in copy checks."""
+
+import io
+
+import numpy as np
+from PIL import Image
+
+from lookalike.arrays import Pixels
+from lookalike.pictures.picture import Picture, scaled
+
+PREVIEW_SIZE = 224
+
+
+def make_preview(picture: Picture) -> bytes:
+    return encode_jpeg(scaled(picture.rgb, PREVIEW_SIZE), quality=72)
+
+
+def encode_jpeg(pixels: Pixels, quality: int = 88) -> bytes:
+    buffer = io.BytesIO()
+    Image.fromarray(pixels).save(buffer, "JPEG", quality=quality, optimize=True)
+    return buffer.getvalue()
+
+
+def open_preview(preview: bytes) -> Pixels:
+    return np.asarray(Image.open(io.BytesIO(preview)))

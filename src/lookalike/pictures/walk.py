@@ -1,0 +1,163 @@
+"""List the picture files under a folder, and tell a folder that is away from one that is empty."""
+
+import fnmatch
+import os
+import re
+import stat
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lookalike.pictures.formats import format_of
+
+_PASSED_OVER = {"@eadir", "@recycle", "#recycle", "$recycle.bin", "recycler", "__macosx"}
+_PASSED_OVER |= {"system volume information", "lost+found"}
+_WALKERS = 8
+
+
+class Stamp(NamedTuple):
+    """Changes whenever a file's bytes do."""
+
+    size: int
+    modified: int
+    changed: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> "Stamp":
+        return cls(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+@dataclass
+class Listing:
+    """What a walk found.
+
+    Attributes:
+        files: Picture files by absolute path.
+        problems: Reasons for files and folders that could not be looked at.
+        offline: Folders that are away or unreadable. What the store knows of them still holds.
+        anchors: The root, mount points and linked folders, each with its identity.
+    """
+
+    files: dict[str, Stamp] = field(default_factory=dict)
+    problems: dict[str, str] = field(default_factory=dict)
+    offline: list[str] = field(default_factory=list)
+    anchors: dict[str, str] = field(default_factory=dict)
+
+
+def walk(root: str, exclude: Sequence[str] = (), anchors: Mapping[str, str] = {}) -> Listing:
+    """List `root` one level at a time, several folders at once. `anchors` are the last walk's."""
+    away = {path: anchors[path] for path in anchors if is_away(path, anchors[path], root)}
+    listing = Listing(offline=list(away), anchors=dict(away))
+    listing.problems = dict.fromkeys(away, "the folder is offline; its pictures are kept")
+    if root in away:
+        listing.anchors = dict(anchors)
+        return listing
+    excluded = compile_patterns(exclude) if exclude else None
+    seen: set[str] = set()
+    level = [(root, -1)]
+    links: list[tuple[str, int]] = []
+    with ThreadPoolExecutor(_WALKERS) as pool:
+        # Links wait until all else is listed, so that a folder is known by its real name.
+        while level or links:
+            if not level:
+                level, links = sorted(links), []
+            scans = pool.map(lambda folder: _scan(folder[0], root, excluded), level)
+            parents, level = level, []
+            for (folder, parent_device), scan in zip(parents, scans, strict=True):
+                if folder in away or scan.identity in seen:
+                    continue
+                _merge(listing, scan.listing)
+                if scan.identity:
+                    seen.add(scan.identity)
+                    if scan.device != parent_device:
+                        listing.anchors[folder] = scan.identity
+                level += [(path, scan.device) for path in sorted(scan.folders)]
+                links += [(path, -1) for path in scan.links]
+    return listing
+
+
+def is_away(folder: str, identity: str, root: str) -> bool:
+    """Whether an anchor is unplugged: gone, unreadable, or an empty stand-in for the real one."""
+    try:
+        with os.scandir(folder) as entries:
+            return next(entries, None) is None and _identity(folder, os.stat(folder)) != identity
+    except FileNotFoundError:
+        # A link that was itself deleted is gone; a missing target or mount point is away.
+        return folder == root or os.path.islink(folder) or _was_mounted(identity, root)
+    except OSError:
+        return True
+
+
+def _was_mounted(identity: str, root: str) -> bool:
+    return os.path.isdir(root) and not identity.startswith(f"{os.stat(root).st_dev}:")
+
+
+def compile_patterns(patterns: Sequence[str]) -> re.Pattern[str]:
+    """Shell patterns, for `matches`. Case and the kind of slash do not matter."""
+    cleaned = (pattern.replace("\\", "/").removeprefix("./").rstrip("/") for pattern in patterns)
+    return re.compile("|".join(map(fnmatch.translate, cleaned)), re.IGNORECASE)
+
+
+def matches(patterns: re.Pattern[str], path: str, root: str) -> bool:
+    """Whether a pattern fits the name, the path below `root`, or the whole path."""
+    whole = path.replace(os.sep, "/")
+    forms = (whole.rpartition("/")[2], whole[len(root) :].lstrip("/"), whole)
+    return any(patterns.match(form) for form in forms)
+
+
+@dataclass
+class _Scan:
+    listing: Listing = field(default_factory=Listing)
+    folders: list[str] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)
+    identity: str = ""
+    device: int = -1
+
+
+def _scan(folder: str, root: str, excluded: re.Pattern[str] | None) -> _Scan:
+    scan = _Scan()
+    try:
+        status = os.stat(folder)
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                hidden = entry.name.startswith(".") or entry.name.lower() in _PASSED_OVER
+                if not hidden and not (excluded and matches(excluded, entry.path, root)):
+                    _add(scan, entry, root)
+    except OSError as error:
+        reason = f"the folder cannot be read: {(error.strerror or '').lower()}"
+        return _Scan(Listing(problems={folder: reason}, offline=[folder]))
+    scan.identity, scan.device = _identity(folder, status), status.st_dev
+    return scan
+
+
+def _add(scan: _Scan, entry: os.DirEntry[str], root: str) -> None:
+    try:
+        if entry.is_dir():
+            if not entry.is_symlink():
+                scan.folders.append(entry.path)
+            elif not root.startswith(os.path.join(os.path.realpath(entry.path), "")):
+                scan.links.append(entry.path)  # A link to a parent would pull in all its siblings.
+        elif format_of(entry.name):
+            status = entry.stat()
+            if stat.S_ISREG(status.st_mode):
+                scan.listing.files[entry.path] = Stamp.of(status)
+            else:
+                scan.listing.problems[entry.path] = "not a regular file"
+    except OSError as error:
+        if format_of(entry.name):
+            reason = "a link that leads nowhere" if entry.is_symlink() else error.strerror
+            scan.listing.problems[entry.path] = (reason or "cannot be read").lower()
+            if isinstance(error, PermissionError):
+                scan.listing.offline.append(entry.path)
+
+
+def _merge(listing: Listing, part: Listing) -> None:
+    listing.files.update(part.files)
+    listing.problems.update(part.problems)
+    listing.offline += part.offline
+
+
+def _identity(folder: str, status: os.stat_result) -> str:
+    # Some network drives report no inode numbers.
+    return f"{status.st_dev}:{status.st_ino or os.path.realpath(folder)}"
