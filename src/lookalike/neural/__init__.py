@@ -1,0 +1,1 @@
+"""Turn published weights into a cached ONNX graph, and run it."""

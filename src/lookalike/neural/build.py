@@ -1,0 +1,62 @@
+"""Build a tower, and keep its int8 form only if this processor runs it faithfully."""
+
+import logging
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from safetensors import SafetensorError, safe_open
+
+from lookalike.arrays import Array
+from lookalike.errors import ModelError
+from lookalike.neural import towers, weights
+from lookalike.neural.runtime import Session
+
+LEAST_AGREEMENT = 0.98
+
+log = logging.getLogger(__name__)
+
+
+def build(tower: str, schedule: Sequence[int], folder: Path | None, int8: bool) -> bytes:
+    """The serialised graph of the `image` or `text` tower."""
+    path = weights.locate(weights.WEIGHTS, folder)
+    log.warning("Preparing the %s model for this machine, once.", tower)
+    if weights.file_digest(path) != weights.digest(folder):
+        raise ModelError(f"the download is damaged; delete {path.resolve()} and run again")
+    try:
+        with safe_open(path, "np") as file:
+            if tower == "text":
+                write, probes = partial(towers.text_tower, file.get_tensor), _text_probes()
+            else:
+                write = partial(towers.image_tower, file.get_tensor, schedule=schedule)
+                probes = _image_probes()
+            return choose_precision(write, probes) if int8 else write(False)
+    except (SafetensorError, ValueError) as error:
+        raise ModelError(
+            f"{path} is damaged, or is not {weights.REPOSITORY}; replace it ({error})"
+        ) from error
+
+
+def choose_precision(write: Callable[[bool], bytes], probes: Sequence[Array]) -> bytes:
+    """`write(True)`, the int8 graph, unless it strays from `write(False)` on the probes."""
+    exact, quick = write(False), write(True)
+    expected, found = (np.stack(list(map(Session(graph), probes))) for graph in (exact, quick))
+    agreement = (expected * found).sum(1).mean()
+    if agreement >= LEAST_AGREEMENT:
+        return quick
+    log.warning("int8 is inexact on this processor (cosine %.3f); using float32.", agreement)
+    return exact
+
+
+def _image_probes() -> list[Array]:
+    random, side = np.random.default_rng(0), towers.GRID * towers.PATCH
+    blotches = (random.integers(0, 256, (n, n, 3), np.uint8) for n in (3, 7, 20, 60))
+    return [np.asarray(Image.fromarray(x).resize((side, side))) for x in blotches]
+
+
+def _text_probes() -> list[Array]:
+    random = np.random.default_rng(0)
+    words = (random.integers(260, 4000, length) for length in (1, 3, 6, 12))
+    return [np.pad(x, (0, towers.TEXT_TOKENS - len(x)), constant_values=1) for x in words]

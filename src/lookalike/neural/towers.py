@@ -1,0 +1,145 @@
+"""SigLIP's image and text towers as ONNX graphs, written from the published weights.
+
+The residual stream is turned by a fixed rotation that is folded into the weights. That changes no
+result in float32, but it spreads the few huge channels over all, which is what int8 needs
+(the idea of QuaRot, Ashkboos et al. 2024).
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+from onnx import TensorProto
+
+from lookalike.arrays import Floats
+from lookalike.neural.dense import Inputs, Linear, dense, dense_int8
+from lookalike.neural.graph import Graph
+from lookalike.neural.merging import Tokens, merge, weigh_by_size
+
+WIDTH, HEADS, HEAD_WIDTH, LAYERS = 768, 12, 64, 12
+PATCH, GRID, TEXT_TOKENS = 16, 14, 64
+_EPSILON = 1e-6
+
+Tensors = Callable[[str], Floats]
+
+
+def image_tower(tensors: Tensors, int8: bool, schedule: Sequence[int] = ()) -> bytes:
+    """From (224, 224, 3) uint8 to a unit vector. `schedule` is the tokens left by each layer."""
+    tower = _Tower(lambda name: tensors(f"vision_model.{name}"), int8)
+    graph, side = tower.graph, GRID * PATCH
+    pixels = graph("Cast", graph.input("input", np.uint8, [side, side, 3]), to=TensorProto.FLOAT)
+    rows = graph("Reshape", pixels, [GRID, PATCH, GRID, PATCH * 3])
+    patches = graph("Reshape", graph("Transpose", rows, perm=[0, 2, 1, 3]), [GRID * GRID, -1])
+    kernel = tower.tensors("embeddings.patch_embedding.weight").transpose(2, 3, 1, 0)
+    kernel = kernel.reshape(-1, WIDTH)
+    offset = tower.tensors("embeddings.patch_embedding.bias") - kernel.sum(0)
+    offset = offset + tower.tensors("embeddings.position_embedding.weight")
+    embedded = dense(graph, patches, Linear(kernel / 127.5, offset).then(_stream_rotation()))
+    pooled = tower.pool(tower.encode(Tokens(embedded, GRID * GRID), schedule))
+    return graph.serialise(graph("LpNormalization", pooled))
+
+
+def text_tower(tensors: Tensors, int8: bool) -> bytes:
+    """From 64 token ids to a unit vector."""
+    tower = _Tower(lambda name: tensors(f"text_model.{name}"), int8)
+    graph = tower.graph
+    table = tower.tensors("embeddings.token_embedding.weight") @ _stream_rotation()
+    ids = graph.input("input", np.int64, [TEXT_TOKENS])
+    words = graph("Gather", table.astype(np.float16 if int8 else np.float32), ids)
+    positions = tower.tensors("embeddings.position_embedding.weight") @ _stream_rotation()
+    embedded = graph("Add", graph("Cast", words, to=TensorProto.FLOAT), positions)
+    last = graph("Gather", tower.encode(Tokens(embedded, TEXT_TOKENS)).values, [TEXT_TOKENS - 1])
+    head = tower.after_norm("final_layer_norm", tower.linear("head"))
+    return graph.serialise(graph("LpNormalization", dense(graph, tower.normalise(last), head)))
+
+
+class _Tower:
+    def __init__(self, tensors: Tensors, int8: bool) -> None:
+        self.graph, self.tensors, self.int8 = Graph(), tensors, int8
+
+    def linear(self, name: str) -> Linear:
+        return Linear(self.tensors(f"{name}.weight").T, self.tensors(f"{name}.bias"))
+
+    def after_norm(self, norm: str, layer: Linear) -> Linear:
+        """`layer` with the norm's gain and shift, and the way back from the rotation, folded in."""
+        weight = self.tensors(f"{norm}.weight")[:, None] * layer.weight
+        bias = self.tensors(f"{norm}.bias") @ layer.weight + layer.bias
+        return Linear(weight, bias).after(_stream_rotation().T)
+
+    def normalise(self, x: str) -> str:
+        return self.graph("LayerNormalization", x, np.ones(WIDTH), epsilon=_EPSILON)
+
+    def apply(self, x: str, layer: Linear, inputs: Inputs) -> str:
+        if self.int8:
+            return dense_int8(self.graph, x, layer, inputs)
+        return dense(self.graph, x, layer)
+
+    def encode(self, tokens: Tokens, schedule: Sequence[int] = ()) -> Tokens:
+        for index in range(LAYERS):
+            name = f"encoder.layers.{index}"
+            tokens, keys, attention = self.attend(name, tokens)
+            if schedule and schedule[index] < tokens.number:
+                tokens = merge(self.graph, tokens, keys, attention, schedule[index])
+            tokens = tokens._replace(values=self.feed_forward(name, tokens.values))
+        return tokens
+
+    def attend(self, name: str, tokens: Tokens) -> tuple[Tokens, str, str]:
+        graph, turn = self.graph, np.kron(np.eye(HEADS, dtype=np.float32), _rotation(HEAD_WIDTH))
+        query, key, value, out = (
+            self.linear(f"{name}.self_attn.{x}_proj") for x in ("q", "k", "v", "out")
+        )
+        query = Linear(query.weight / HEAD_WIDTH**0.5, query.bias / HEAD_WIDTH**0.5)
+        joined = Linear(*map(np.hstack, zip(query, key, value.then(turn), strict=True)))
+        joined = self.after_norm(f"{name}.layer_norm1", joined)
+        projected = self.apply(self.normalise(tokens.values), joined, "normalised")
+        by_head = graph("Reshape", projected, [tokens.number, 3 * HEADS, HEAD_WIDTH])
+        by_head = graph("Transpose", by_head, perm=[1, 0, 2])
+        queries, keys, values = graph.several(3, "Split", by_head, num_outputs=3)
+        scores = graph("MatMul", queries, graph("Transpose", keys, perm=[0, 2, 1]))
+        attention = graph("Softmax", weigh_by_size(graph, scores, tokens))
+        mixed = graph("Transpose", graph("MatMul", attention, values), perm=[1, 0, 2])
+        mixed = graph("Reshape", mixed, [tokens.number, WIDTH])
+        change = self.apply(mixed, out.after(turn.T).then(_stream_rotation()), "signed")
+        return tokens._replace(values=graph("Add", tokens.values, change)), keys, attention
+
+    def feed_forward(self, name: str, x: str) -> str:
+        widen = self.after_norm(f"{name}.layer_norm2", self.linear(f"{name}.mlp.fc1"))
+        narrow = self.linear(f"{name}.mlp.fc2").then(_stream_rotation())
+        hidden = self.graph("FastGelu", self.apply(self.normalise(x), widen, "normalised"))
+        return self.graph("Add", x, self.apply(hidden, narrow, "activated"))
+
+    def pool(self, tokens: Tokens) -> str:
+        """The attention head. Its one query is fixed, so tokens are pooled before projection."""
+        graph, x = self.graph, self.normalise(tokens.values)
+        weights = np.split(self.tensors("head.attention.in_proj_weight").T, 3, axis=1)
+        biases = np.split(self.tensors("head.attention.in_proj_bias"), 3)
+        query, key, value = map(Linear, weights, biases)
+        key, value = (self.after_norm("post_layernorm", layer) for layer in (key, value))
+        probe = (self.tensors("head.probe")[0, 0] @ query.weight + query.bias) / HEAD_WIDTH**0.5
+        scores = graph("MatMul", x, (key.weight * probe).reshape(WIDTH, HEADS, -1).sum(2))
+        attention = graph("Softmax", weigh_by_size(graph, graph("Transpose", scores), tokens))
+        pooled = graph("Reshape", graph("MatMul", attention, x), [HEADS, 1, WIDTH])
+        pooled = graph("MatMul", pooled, value.weight.reshape(WIDTH, HEADS, -1).transpose(1, 0, 2))
+        pooled = graph("Add", graph("Reshape", pooled, [1, WIDTH]), value.bias)
+        pooled = dense(graph, pooled, self.linear("head.attention.out_proj"))
+        gain, shift = self.tensors("head.layernorm.weight"), self.tensors("head.layernorm.bias")
+        hidden = graph("LayerNormalization", pooled, gain, shift, epsilon=_EPSILON)
+        hidden = graph("FastGelu", dense(graph, hidden, self.linear("head.mlp.fc1")))
+        return graph("Add", pooled, dense(graph, hidden, self.linear("head.mlp.fc2")))
+
+
+@cache
+def _rotation(size: int) -> Floats:
+    gaussian = np.random.default_rng(0).standard_normal((size, size))
+    return np.linalg.qr(gaussian).Q.astype(np.float32)
+
+
+@cache
+def _stream_rotation() -> Floats:
+    """A rotation that leaves (1, ..., 1) where it is, and therefore commutes with layer norm."""
+    normal = np.full(WIDTH, WIDTH**-0.5)
+    normal[0] -= 1
+    reflection = np.eye(WIDTH) - 2 * np.outer(normal, normal) / (normal @ normal)
+    inner = np.eye(WIDTH)
+    inner[1:, 1:] = _rotation(WIDTH - 1)
+    return np.asarray(reflection @ inner @ reflection, np.float32)
