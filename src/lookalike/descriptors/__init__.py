@@ -1,0 +1,1 @@
+"""Pure functions from a picture to a vector, and the table that names them."""

@@ -1,0 +1,126 @@
+"""Every built-in descriptor, and the profiles that group them."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from lookalike.arrays import Floats
+from lookalike.descriptors.cooccurrence import cooccurrence
+from lookalike.descriptors.descriptor import Descriptor, each
+from lookalike.descriptors.distances import cosine
+from lookalike.descriptors.edges import edges
+from lookalike.descriptors.gradient import gradient
+from lookalike.descriptors.grain import grain
+from lookalike.descriptors.grey_histogram import grey_histogram
+from lookalike.descriptors.meaning import Meaning
+from lookalike.descriptors.min_max import min_max
+from lookalike.descriptors.outline import outline
+from lookalike.descriptors.palette import palette
+from lookalike.descriptors.patterns import patterns
+from lookalike.descriptors.rays import rays, rays_distance
+from lookalike.descriptors.second_order import second_order
+from lookalike.descriptors.surface import Surface, on_surface
+from lookalike.errors import InputError
+from lookalike.neural.siglip import Siglip
+from lookalike.pictures.picture import Picture
+
+
+def _modern(name: str, family: str, function: Callable[[Picture], Floats]) -> Descriptor:
+    return Descriptor(name, family, each(function), cosine, half_precision=True)
+
+
+def paper_texture(
+    name: str, function: Callable[[Surface], Floats], preprocess: bool = True
+) -> Descriptor:
+    describe = each(on_surface(function, preprocess))
+    return Descriptor(name, "texture", describe, mixed_units=True, automatic=False)
+
+
+PAPER_TEXTURES = {
+    "cooccurrence": cooccurrence,
+    "gradient": gradient,
+    "min-max": min_max,
+    "second-order": second_order,
+}
+"""Abdulsalam's V1 to V4."""
+
+CLASSIC = (
+    _modern("outline", "shape", outline),
+    _modern("edges", "shape", edges),
+    Descriptor("rays", "shape", each(rays), rays_distance, automatic=False),
+    _modern("palette", "colour", palette),
+    Descriptor(
+        "grey-histogram", "colour", each(grey_histogram), automatic=False, half_precision=True
+    ),
+    _modern("patterns", "texture", patterns),
+    _modern("grain", "texture", grain),
+    *(paper_texture(name, function) for name, function in PAPER_TEXTURES.items()),
+)
+
+
+class Profile(NamedTuple):
+    """Attributes:
+    measure: The descriptors that the stored neighbour lists are built on.
+    schedule: The tokens left after each layer of the encoder; None for no encoder.
+    """
+
+    measure: tuple[str, ...]
+    schedule: tuple[int, ...] | None
+
+
+PROFILES = {
+    "best": Profile(("meaning",), (196, 196, 196, 176, 150, 130, 120, 112, 108, 104, 100, 88)),
+    "fast": Profile(("meaning",), (176, 144, 116, 96, 80, 72, 64, 60, 56, 52, 48, 40)),
+    "classic": Profile(("outline", "edges", "palette", "patterns", "grain"), None),
+}
+
+
+def model_for(
+    profile: str, folder: str | os.PathLike[str] | None = None, device: str | None = None
+) -> Siglip | None:
+    if profile not in PROFILES:
+        raise InputError(f"no profile '{profile}'; choose from {', '.join(PROFILES)}")
+    if (schedule := PROFILES[profile].schedule) is None:
+        return None
+    folder = folder or os.environ.get("LOOKALIKE_MODEL")
+    device = device or os.environ.get("LOOKALIKE_DEVICE") or "cpu"
+    return Siglip(schedule, Path(folder).expanduser().resolve() if folder else None, device)
+
+
+def built_in(model: Siglip | None) -> tuple[Descriptor, ...]:
+    if model is None:
+        return CLASSIC
+    meaning = Descriptor(
+        "meaning", "meaning", Meaning(model), cosine, model.version, half_precision=True
+    )
+    return (meaning, *CLASSIC)
+
+
+def resolve(
+    by: Iterable[str] | Mapping[str, float], descriptors: Mapping[str, Descriptor]
+) -> dict[str, float]:
+    """Weights by descriptor, from families or descriptors. A family's members share its weight."""
+    weights: dict[str, float] = {}
+    for asked, weight in (by if isinstance(by, Mapping) else dict.fromkeys(by, 1.0)).items():
+        if not 0 <= weight < float("inf"):
+            raise InputError(f"the weight of '{asked}' must be zero or more, not {weight}")
+        members = _members(asked.strip(), descriptors)
+        for name in members if weight else ():
+            weights[name] = weights.get(name, 0) + weight / len(members)
+    if not weights:
+        raise InputError("name at least one family or descriptor with a weight above zero")
+    return weights
+
+
+def _members(asked: str, descriptors: Mapping[str, Descriptor]) -> list[str]:
+    name = asked if asked in descriptors else asked.lower().replace("color", "colour")
+    if name in descriptors:
+        return [name]
+    family = [d for d in descriptors.values() if d.family in (asked, name)]
+    if not family:
+        if name == "meaning":
+            raise InputError("the classic profile has no meaning or words; use --profile best")
+        known = dict.fromkeys([*(d.family for d in descriptors.values()), *descriptors])
+        raise InputError(f"no family or descriptor '{asked}'; choose from {', '.join(known)}")
+    return [d.name for d in family if d.automatic] or [d.name for d in family]
