@@ -1,0 +1,1 @@
+"""Find what changed, describe it on threads or a cluster, and commit it."""

@@ -1,0 +1,136 @@
+"""Bring the store up to date with some folders, committing every few seconds."""
+
+import time
+from collections.abc import Callable, Generator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from itertools import islice
+
+import cv2
+
+from lookalike.indexing.changes import find_changes
+from lookalike.indexing.describing import Recipe
+from lookalike.indexing.reading import Reader
+from lookalike.indexing.workers import Workers
+from lookalike.pictures.walk import Stamp, walk
+from lookalike.store.database import Database
+from lookalike.store.files import Files, Known, Outcome
+from lookalike.store.folders import Folder, Folders
+from lookalike.store.forgetting import expire_orphans
+
+COMMIT_SECONDS = 2.0
+
+Progress = Callable[[int, int], None]
+"""Called with the files done and the files to do. An exception from it stops the run cleanly."""
+
+
+@dataclass
+class Report:
+    """What an update did.
+
+    Attributes:
+        added: Files that are new to the index.
+        changed: Files that were read again, because they were touched or lacked a descriptor.
+        removed: Files that have left it.
+        described: Pictures that had to be decoded; a moved or copied file is not among them.
+        skipped: (path, reason) for every picture file or folder that could not be read.
+    """
+
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+    described: int = 0
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+
+
+def update(
+    database: Database,
+    folders: Sequence[Folder],
+    recipe: Recipe,
+    start_workers: Callable[[], Workers],
+    progress: Progress,
+) -> Report:
+    """`start_workers` is called only if there is something to read."""
+    files, report, plans = Files(database), Report(), []
+    for folder in folders:
+        listing = walk(folder.path, folder.exclude, folder.anchors)
+        known = files.known(folder, recipe.fingerprints)
+        changes = find_changes(listing, known)
+        files.commit(folder, [], changes.gone)
+        Folders(database).note_walk(folder, listing.anchors, listing.problems)
+        report.removed += sum(not known[path].problem for path in changes.gone)
+        report.skipped += listing.problems.items()
+        plans.append((folder, known, changes.to_read))
+    done, total = 0, sum(len(to_read) for _, _, to_read in plans)
+    if total:
+        progress(0, total)
+        with ExitStack() as stack:
+            # The threads fill the cores already; OpenCV's own would only get in their way.
+            stack.callback(cv2.setNumThreads, cv2.getNumThreads())
+            cv2.setNumThreads(1)
+            workers = stack.enter_context(closing(start_workers()))
+            reader = Reader(database, recipe, workers)
+            for folder, known, to_read in plans:
+                batch = _Batch(files, folder, known, reader, report)
+                with closing(batch), closing(_read(reader, to_read, workers.capacity)) as outcomes:
+                    for finished in outcomes:
+                        batch.add(finished)
+                        progress(done := done + len(finished), total)
+    for folder in folders:
+        report.skipped += files.problems(folder).items()
+    report.skipped.sort()
+    expire_orphans(database)
+    return report
+
+
+def _read(
+    reader: Reader, files: Sequence[tuple[str, Stamp]], threads: int
+) -> Generator[list[Outcome], None, None]:
+    """Outcomes as they finish, at least once a second, with a bounded number under way."""
+    pool, waiting = ThreadPoolExecutor(threads), iter(files)
+    running: set[Future[Outcome]] = set()
+    try:
+        while True:
+            more = islice(waiting, 8 * threads - len(running))
+            running |= {pool.submit(reader.read, *file) for file in more}
+            if not running:
+                return
+            finished, running = wait(running, 1, FIRST_COMPLETED)
+            yield [future.result() for future in finished]
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+class _Batch:
+    """Outcomes on their way into the store. Closing it commits the rest, also after Ctrl-C."""
+
+    def __init__(
+        self,
+        files: Files,
+        folder: Folder,
+        known: Mapping[str, Known],
+        reader: Reader,
+        report: Report,
+    ) -> None:
+        self._files, self._folder, self._known = files, folder, known
+        self._reader, self._report = reader, report
+        self._outcomes: list[Outcome] = []
+        self._due = time.monotonic() + COMMIT_SECONDS
+
+    def add(self, outcomes: Sequence[Outcome]) -> None:
+        self._outcomes += outcomes
+        if time.monotonic() >= self._due:
+            self.close()
+
+    def close(self) -> None:
+        outcomes, self._outcomes = self._outcomes, []
+        self._files.commit(self._folder, outcomes)
+        self._due = time.monotonic() + COMMIT_SECONDS
+        for outcome in outcomes:
+            was_indexed = outcome.path in self._known and not self._known[outcome.path].problem
+            self._report.added += bool(outcome.hash) and not was_indexed
+            self._report.changed += bool(outcome.hash) and was_indexed
+            self._report.removed += not outcome.hash and was_indexed
+            if outcome.hash and self._reader.release(outcome.hash):
+                self._report.described += outcome.description is not None

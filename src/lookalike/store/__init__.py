@@ -1,0 +1,1 @@
+"""SQLite and the arrays derived from it. No other package knows either."""

@@ -1,0 +1,62 @@
+"""The database's tables. To change them, add a step; never edit one that has been released."""
+
+APPLICATION_ID = 0x4C4B4C4B
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        """CREATE TABLE folders (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            path BLOB NOT NULL UNIQUE,
+            profile TEXT NOT NULL,
+            exclude TEXT NOT NULL DEFAULT '[]',
+            anchors TEXT NOT NULL DEFAULT '{}',  -- mount points and their identities
+            problems TEXT NOT NULL DEFAULT '{}', -- what the last walk could not look at
+            revision INTEGER NOT NULL DEFAULT 0, -- counts commits to its files
+            removals INTEGER NOT NULL DEFAULT 0  -- counts those that took a picture away
+        )""",
+        """CREATE TABLE contents (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            hash BLOB NOT NULL UNIQUE,           -- SHA-256 of the whole file
+            pixel_hash BLOB NOT NULL,
+            width INTEGER NOT NULL,
+            height INTEGER NOT NULL,
+            format TEXT NOT NULL,
+            transparent INTEGER NOT NULL,
+            recipe INTEGER REFERENCES recipes    -- the fingerprints that it has results for
+        )""",
+        "CREATE INDEX contents_by_pixels ON contents (pixel_hash)",
+        """CREATE TABLE files (
+            path BLOB NOT NULL,
+            folder INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE,
+            size INTEGER NOT NULL,
+            modified INTEGER NOT NULL,
+            changed INTEGER NOT NULL,
+            content INTEGER REFERENCES contents,
+            problem TEXT,                        -- why there is no content
+            reader TEXT,                         -- the decoders that failed; NULL to try again
+            revision INTEGER NOT NULL,
+            PRIMARY KEY (path, folder)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX files_by_content ON files (content)",
+        "CREATE INDEX files_by_revision ON files (folder, revision, content)",
+        "CREATE TABLE fingerprints (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE)",
+        "CREATE TABLE recipes (id INTEGER PRIMARY KEY, fingerprints TEXT NOT NULL UNIQUE)",
+        """CREATE TABLE results (
+            content INTEGER NOT NULL REFERENCES contents ON DELETE CASCADE,
+            fingerprint INTEGER NOT NULL REFERENCES fingerprints,
+            value BLOB NOT NULL,
+            UNIQUE (content, fingerprint)
+        )""",
+        """CREATE TABLE orphans (
+            content INTEGER PRIMARY KEY REFERENCES contents ON DELETE CASCADE,
+            since REAL NOT NULL                  -- when a file last stopped holding it
+        )""",
+        "CREATE TABLE shelves (key TEXT PRIMARY KEY, roots TEXT NOT NULL, manifest TEXT NOT NULL)",
+        "CREATE TABLE settings (key TEXT PRIMARY KEY, roots TEXT NOT NULL, value TEXT NOT NULL)",
+        """CREATE TABLE distinctions (           -- pairs that the user says are not duplicates
+            first BLOB NOT NULL,
+            second BLOB NOT NULL,
+            PRIMARY KEY (first, second)
+        ) WITHOUT ROWID""",
+    ),
+)

@@ -1,0 +1,43 @@
+"""What the user has decided: tuning, the page's token, and pairs that are not duplicates."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from lookalike.store.database import Database
+
+
+class Settings:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def get(self, key: str) -> Any:
+        found = self._database.run("SELECT value FROM settings WHERE key = ?", key)
+        return json.loads(found[0][0]) if found else None
+
+    def put(self, key: str, value: object, roots: Sequence[str] = ()) -> None:
+        """The value goes when one of `roots` is forgotten."""
+        with self._database.transaction():
+            self._database.run(
+                "INSERT OR REPLACE INTO settings VALUES (?, ?, ?)",
+                key,
+                json.dumps(list(roots)),
+                json.dumps(value),
+            )
+
+    def setdefault(self, key: str, value: str) -> str:
+        with self._database.transaction():
+            self._database.run(
+                "INSERT OR IGNORE INTO settings VALUES (?, '[]', ?)", key, json.dumps(value)
+            )
+        return str(self.get(key))
+
+    def distinctions(self) -> set[tuple[bytes, bytes]]:
+        """Pairs of content hashes, the smaller first."""
+        return set(self._database.run("SELECT first, second FROM distinctions"))
+
+    def distinguish(self, pairs: Iterable[tuple[bytes, bytes]], distinct: bool = True) -> None:
+        add = "INSERT OR IGNORE INTO distinctions VALUES (?, ?)"
+        remove = "DELETE FROM distinctions WHERE first = ? AND second = ?"
+        with self._database.transaction():
+            self._database.run_many(add if distinct else remove, map(sorted, pairs))

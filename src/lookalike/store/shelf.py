@@ -1,0 +1,165 @@
+"""One collection's derived arrays: memory-mapped files that only ever grow at the end.
+
+A manifest in SQLite names each file and how much of it counts. Bytes are synced before the
+manifest that covers them is committed, and covered bytes never change, so whoever holds a
+`Generation` sees one fixed state.
+"""
+
+import json
+import math
+import os
+import secrets
+import shutil
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypedDict
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from lookalike.arrays import Array
+from lookalike.store.database import Database
+
+_ALWAYS_CHECKED_BYTES = 1 << 24
+
+
+class _Entry(TypedDict):
+    file: str
+    dtype: str
+    shape: list[int]
+    checksum: int
+    modified: int
+
+
+class Generation:
+    """Named arrays, and `notes` on what they were built from."""
+
+    def __init__(self, folder: Path, manifest: str = "") -> None:
+        self.manifest = manifest
+        self._folder = folder
+        parsed = json.loads(manifest or '{"arrays": {}, "notes": {}}')
+        self._entries: dict[str, _Entry] = parsed["arrays"]
+        self.notes: dict[str, Any] = parsed["notes"]
+        self._arrays = {name: self._map(entry) for name, entry in self._entries.items()}
+
+    def __getitem__(self, name: str) -> Array:
+        return self._arrays[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._arrays
+
+    def length(self, name: str) -> int:
+        return len(self._arrays.get(name, ()))
+
+    def is_sound(self) -> bool:
+        """A large file is read through only if something has touched it since its last commit."""
+        for name, entry in self._entries.items():
+            array = self._arrays[name]
+            touched = (self._folder / entry["file"]).stat().st_mtime_ns != entry["modified"]
+            checked = touched or array.nbytes < _ALWAYS_CHECKED_BYTES
+            if checked and array.size and zlib.crc32(array.data) != entry["checksum"]:
+                return False
+        return True
+
+    def _map(self, entry: _Entry) -> Array:
+        shape = tuple(entry["shape"])
+        if not math.prod(shape):
+            return np.zeros(shape, entry["dtype"])
+        return np.asarray(np.memmap(self._folder / entry["file"], entry["dtype"], "r", shape=shape))
+
+
+class Draft(Generation):
+    """The next generation, while it is being written."""
+
+    def append(self, name: str, rows: Array) -> None:
+        old = self._entries.get(name) or _Entry(
+            file=f"{secrets.token_hex(8)}.bin",
+            dtype=rows.dtype.str,
+            shape=[0, *rows.shape[1:]],
+            checksum=0,
+            modified=0,
+        )
+        data = np.ascontiguousarray(rows, old["dtype"]).reshape(-1).view(np.uint8).data
+        path = self._folder / old["file"]
+        path.touch(mode=0o600)
+        with path.open("r+b") as stream:
+            stream.seek(self._arrays[name].nbytes if name in self else 0)
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        entry = self._entries[name] = old.copy()
+        entry["shape"] = [old["shape"][0] + len(rows), *old["shape"][1:]]
+        entry["checksum"] = zlib.crc32(data, old["checksum"])
+        entry["modified"] = path.stat().st_mtime_ns
+        self._arrays[name] = self._map(entry)
+
+    def replace(self, name: str, array: Array) -> None:
+        self.drop(name)
+        self.append(name, array)
+
+    def drop(self, name: str) -> None:
+        self._entries.pop(name, None)
+        self._arrays.pop(name, None)
+
+    def clear(self) -> None:
+        self._entries, self._arrays, self.notes = {}, {}, {}
+
+    def seal(self) -> set[str]:
+        """Write `manifest`, and give the files that it names."""
+        self.manifest = json.dumps({"arrays": self._entries, "notes": self.notes})
+        return {entry["file"] for entry in self._entries.values()}
+
+
+class Shelf:
+    def __init__(self, database: Database, key: str, roots: Sequence[str]) -> None:
+        self._database, self._key, self._roots = database, key, json.dumps(list(roots))
+        self._folder = database.private_folder("derived") / key
+        self._lock = FileLock(f"{self._folder}.lock", mode=0o600)
+
+    def published(self) -> Generation:
+        """The latest generation; an empty one if there is none, or if it is damaged."""
+        return self._open()
+
+    def is_being_edited(self) -> bool:
+        try:
+            with self._lock.acquire(blocking=False):
+                return False
+        except Timeout:
+            return True
+
+    @contextmanager
+    def edit(self) -> Iterator[Draft]:
+        """One editor at a time. The draft is published when the block ends well."""
+        with self._database.explained(), self._lock:
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+            draft = self._open()
+            yield draft
+            in_use = draft.seal()
+            with self._database.transaction():
+                self._database.run(
+                    "INSERT OR REPLACE INTO shelves VALUES (?, ?, ?)",
+                    self._key,
+                    self._roots,
+                    draft.manifest,
+                )
+            for path in self._folder.iterdir():
+                if path.name not in in_use:
+                    with suppress(OSError):  # Windows keeps a mapped file; the next edit takes it.
+                        path.unlink()
+
+    def remove(self) -> None:
+        with self._database.explained(), self._lock:
+            if self._folder.exists():
+                shutil.rmtree(self._folder)
+            with self._database.transaction():
+                self._database.run("DELETE FROM shelves WHERE key = ?", self._key)
+
+    def _open(self) -> Draft:
+        found = self._database.run("SELECT manifest FROM shelves WHERE key = ?", self._key)
+        with suppress(OSError, ValueError):
+            draft = Draft(self._folder, found[0][0] if found else "")
+            if draft.is_sound():
+                return draft
+        return Draft(self._folder)
