@@ -1,0 +1,74 @@
+"""Candidates from a compressed Faiss index, for collections too large to scan at each query."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lookalike.arrays import Array, Floats, Rows
+from lookalike.ranking.neighbours import nearest
+
+LEAST_ROWS = 8_000
+"""Below this, exact neighbour lists are about as quick to build."""
+MAX_TAIL = 4_000
+"""Rows newer than the index are scanned. Past this many, they are added to it."""
+
+_DIMENSIONS = 256
+_BLOCK = 32768
+
+
+class CompressedIndex:
+    """An inverted file of 4-bit product codes over the first `covered` rows, and a tail."""
+
+    def __init__(
+        self, serialised: Array, covered: int, vectors: Mapping[str, Floats], measure: Sequence[str]
+    ) -> None:
+        self._serialised, self._covered = serialised, covered
+        self._vectors, self._measure = vectors, measure
+
+    @cached_property
+    def _index(self) -> Any:
+        import faiss
+
+        return faiss.deserialize_index(self._serialised)
+
+    @cached_property
+    def _tail(self) -> Floats:
+        return _joined(self._vectors, self._measure, slice(self._covered, None))
+
+    def shortlist(self, vectors: Mapping[str, Floats], count: int) -> Rows:
+        import faiss
+
+        queries = _joined(vectors, self._measure, slice(None))
+        cells = faiss.extract_index_ivf(self._index).nlist
+        # A query's long shortlist is worth more cells than each of a million neighbour lists.
+        probes = max(8, count // 16, 6 * count * cells // self._covered)
+        parameters = faiss.SearchParametersIVF()
+        parameters.nprobe = min(cells, probes)
+        _, found = self._index.search(queries, count, params=parameters)
+        if len(self._tail):
+            found = np.hstack([found, self._covered + nearest(-queries @ self._tail.T, count)])
+        return np.asarray(found)
+
+
+def build_index(vectors: Mapping[str, Floats], measure: Sequence[str], old: Array | None) -> Array:
+    """A serialised index over all rows. `old` is extended until they outnumber its design."""
+    import faiss
+
+    count = len(vectors[measure[0]])
+    index = None if old is None else faiss.deserialize_index(old)
+    if index is None or count > 4 * faiss.extract_index_ivf(index).nlist ** 2:
+        cells = round(count**0.5)
+        chosen = np.sort(np.random.default_rng(0).permutation(count)[: max(10_000, 40 * cells)])
+        training = _joined(vectors, measure, chosen)
+        layout = f"PCAR{_DIMENSIONS},IVF{cells},PQ{_DIMENSIONS // 2}x4fs"
+        index = faiss.index_factory(training.shape[1], layout)
+        index.train(training)
+    for start in range(index.ntotal, count, _BLOCK):
+        index.add(_joined(vectors, measure, slice(start, start + _BLOCK)))
+    return np.asarray(faiss.serialize_index(index))
+
+
+def _joined(vectors: Mapping[str, Floats], measure: Sequence[str], rows: Rows | slice) -> Floats:
+    return np.hstack([vectors[name][rows] for name in measure])

@@ -1,0 +1,29 @@
+"""One descriptor's own distance, with nothing added."""
+
+from dataclasses import dataclass
+
+from lookalike.arrays import Floats, Rows
+from lookalike.descriptors.distances import cosine
+from lookalike.ranking.query import Query
+from lookalike.ranking.ranker import Ranking, best_first
+from lookalike.ranking.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Plain:
+    """Scores are cosine similarities for unit vectors, else minus the distance."""
+
+    descriptor: str
+
+    def rank(
+        self, query: Query, snapshot: Snapshot, candidates: Rows | None = None, k: int | None = None
+    ) -> Ranking:
+        rows = snapshot.live if candidates is None else candidates
+        distances = query_distances(query, snapshot, self.descriptor, rows)
+        scores = (snapshot.descriptors[self.descriptor].distance is cosine) - distances
+        return best_first(snapshot, rows, scores, {self.descriptor: 1.0}, k)
+
+
+def query_distances(query: Query, snapshot: Snapshot, name: str, rows: Rows) -> Floats:
+    vectors, shares = query.targets(name)
+    return shares @ snapshot.distances(name, vectors, rows)

@@ -1,0 +1,86 @@
+"""Direct evidence for a whole query: examples, feedback, words and a colour together."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lookalike.arrays import Floats, Rows
+from lookalike.ranking.neighbours import measured, remoteness
+from lookalike.ranking.query import UNLIKE_WEIGHT, Example, Query
+from lookalike.ranking.snapshot import Snapshot
+
+_REFERENCE_ROWS = 256
+
+
+def stacked(examples: Sequence[Example], names: Sequence[str]) -> dict[str, Floats]:
+    return {name: np.stack([example.vectors[name] for example in examples]) for name in names}
+
+
+def typical_spread(snapshot: Snapshot, name: str) -> float:
+    """How much remoteness by one descriptor varies between any two pictures."""
+
+    def compute() -> float:
+        rows = snapshot.sample[:_REFERENCE_ROWS]
+        table = remoteness(snapshot.distances(name, snapshot.vectors[name][rows[:64]], rows))
+        others = table[np.eye(len(table), len(rows)) == 0]
+        return max(float(others.std()), 1e-3) if others.size else 1.0
+
+    return snapshot.remember(("typical", name), compute)
+
+
+def reweighted(query: Query, snapshot: Snapshot, weights: Mapping[str, float]) -> dict[str, float]:
+    """Relevance feedback: a descriptor gains where the likes lie closer together than the rest."""
+    if len(query.likes) < 2:
+        return dict(weights)
+    others = [*query.unlikes] or [snapshot.example(row) for row in snapshot.sample[:32]]
+    count, gains = len(query.likes), {}
+    for name in weights:
+        vectors = stacked([*query.likes, *others], [name])[name]
+        table = remoteness(snapshot.between(name, vectors[:count], vectors))
+        gap = table[:, count:].mean() - table[:, :count][~np.eye(count, dtype=bool)].mean()
+        gains[name] = float(np.clip(gap / typical_spread(snapshot, name), -2, 2))
+    trust, best = count / (count + 4), max(gains.values())
+    return {name: weights[name] * float(np.exp(trust * (gains[name] - best))) for name in weights}
+
+
+@dataclass(frozen=True)
+class Direct:
+    """Scores that compare the query with each row alone, in standard deviations."""
+
+    query: Query
+    snapshot: Snapshot
+    weights: Mapping[str, float]
+
+    def remoteness(self, examples: Sequence[Example], rows: Rows) -> Floats:
+        if not examples:
+            return np.zeros((0, len(rows)), np.float32)
+        return measured(self.snapshot, self.weights, stacked(examples, list(self.weights)), rows)
+
+    def scores(self, rows: Rows, remote: Floats | None = None) -> Floats:
+        """`remote` is the likes' and unlikes' remoteness from `rows`, if it is known already."""
+        whole = len(rows) == len(self.snapshot.live)
+        parts = self._parts(rows, remote)
+        usual = parts if whole else self._parts(self.snapshot.sample[:_REFERENCE_ROWS], None)
+        return np.asarray(
+            sum((x - y.mean()) / (y.std() + 1e-9) for x, y in zip(parts, usual, strict=True))
+        )
+
+    def _parts(self, rows: Rows, remote: Floats | None) -> list[Floats]:
+        likes, unlikes = self.query.likes, self.query.unlikes
+        remote = self.remoteness([*likes, *unlikes], rows) if remote is None else remote
+        hints = self.query.hints.items()
+        parts = [-self.snapshot.distances(name, vector[None], rows)[0] for name, vector in hints]
+        if likes:
+            parts.append(-remote[: len(likes)].mean(0))
+        if unlikes:
+            away = remote[len(likes) :].mean(0)
+            parts[-1] = parts[-1] + UNLIKE_WEIGHT * away * (1 if likes else self._hint_unit())
+        return parts
+
+    def _hint_unit(self) -> float:
+        """The spread of the last hint's distances over that of the unlikes' remoteness."""
+        rows = self.snapshot.sample[:_REFERENCE_ROWS]
+        name, vector = list(self.query.hints.items())[-1]
+        spread = self.snapshot.distances(name, vector[None], rows).std()
+        return float(spread / (self.remoteness(self.query.unlikes, rows).mean(0).std() + 1e-9))

@@ -1,0 +1,89 @@
+"""Paik et al. 2008: Boolean retrieval from a self-organising map, and its fusion with the rays."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from lookalike.arrays import Array, Floats, Rows
+from lookalike.errors import InputError
+from lookalike.ranking.plain import query_distances
+from lookalike.ranking.query import Query
+from lookalike.ranking.ranker import Ranking, best_first
+from lookalike.ranking.snapshot import Snapshot
+from lookalike.ranking.som import MapOptions, rings
+
+Ordering = Literal["rays", "rings"]
+
+
+@dataclass(frozen=True)
+class _OnTheMap:
+    """Attributes:
+    rings: The outermost ring that is retrieved: 0, 1 for the paper's 0+1, 2 for 0+1+2.
+    size, seed, cycles, inhibition: See `MapOptions`.
+    """
+
+    rings: int = 1
+    size: int = MapOptions.size
+    seed: int = MapOptions.seed
+    cycles: int = MapOptions.cycles
+    inhibition: float = MapOptions.inhibition
+
+    def __post_init__(self) -> None:
+        if self.rings < 0:
+            raise InputError("rings must be 0 or more")
+
+    def rings_of(self, query: Query, snapshot: Snapshot, rows: Rows) -> Array:
+        """The ring that each row lies on, around the cell of the nearest example."""
+        vectors, shares = query.targets("grey-histogram")
+        options = MapOptions(
+            size=self.size, seed=self.seed, cycles=self.cycles, inhibition=self.inhibition
+        )
+        som = snapshot.som(options)
+        centres, _ = som.place({"grey-histogram": vectors[shares > 0]})
+        return np.asarray(rings(som.cells[rows], centres[:, None]).min(0))
+
+
+@dataclass(frozen=True)
+class Som(_OnTheMap):
+    """Retrieved pictures score 1, in no order of merit. The rest follow ring by ring, below 0."""
+
+    def rank(
+        self, query: Query, snapshot: Snapshot, candidates: Rows | None = None, k: int | None = None
+    ) -> Ranking:
+        rows = snapshot.live if candidates is None else candidates
+        ring = self.rings_of(query, snapshot, rows)
+        scores = np.where(ring <= self.rings, 1.0, self.rings - ring)
+        return best_first(snapshot, rows, scores, {"grey-histogram": 1.0}, k)
+
+
+@dataclass(frozen=True)
+class TwoStage(_OnTheMap):
+    """What the map retrieves comes first, and the rays order both parts.
+
+    Attributes:
+        ordering: `rays` orders all retrieved pictures together, as the paper's text does. `rings`
+            puts ring 0 before ring 1, as its Table 4 does.
+        fast: The conclusion's form: rays are compared only for what the map retrieves, and the
+            rest follow ring by ring.
+    """
+
+    ordering: Ordering = "rings"
+    fast: bool = False
+
+    def rank(
+        self, query: Query, snapshot: Snapshot, candidates: Rows | None = None, k: int | None = None
+    ) -> Ranking:
+        rows = snapshot.live if candidates is None else candidates
+        ring = self.rings_of(query, snapshot, rows)
+        compared = ring <= self.rings if self.fast else np.ones(len(rows), bool)
+        distances = 1000.0 * ring
+        distances[compared] = query_distances(query, snapshot, "rays", rows[compared])
+        scores = two_stage_scores(distances, ring, self.rings, self.ordering)
+        return best_first(snapshot, rows, scores, {"grey-histogram": 0.5, "rays": 0.5}, k)
+
+
+def two_stage_scores(distances: Floats, ring: Array, outermost: int, ordering: Ordering) -> Floats:
+    """The whole part is the stage, from 0 for not retrieved; the fraction falls with distance."""
+    stage = np.maximum(outermost + 1 - ring, 0) if ordering == "rings" else ring <= outermost
+    return np.asarray(stage + 0.5 - np.arctan(distances / 16) / np.pi)
