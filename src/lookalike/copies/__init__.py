@@ -1,0 +1,1 @@
+"""Tell an edited copy from a look-alike, and group duplicates."""

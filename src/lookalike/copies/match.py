@@ -1,0 +1,72 @@
+"""Two pictures that were found to be one, and how they lie on each other."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from lookalike.arrays import Floats
+from lookalike.copies.alignment import zoom_of
+from lookalike.copies.overlay import shared_polygon
+from lookalike.copies.prints import Print
+from lookalike.pictures.picture import Region
+
+
+@dataclass(frozen=True)
+class Match:
+    """`matrix` takes the first picture's frame to the second's."""
+
+    first: Print
+    second: Print
+    matrix: Floats
+    closeness: float
+    overlaid: bool
+    blur: float
+
+    @cached_property
+    def shares(self) -> tuple[float, float]:
+        """How much of the first, and of the second, both pictures show."""
+        return shares_of(self.first, self.second, self.matrix)
+
+    @property
+    def rank(self) -> float:
+        """From 0 to 1: `closeness`, less a little for each way in which the copy was changed."""
+        first, second = (x.rgb[::4, ::4].mean((0, 1)) for x in (self.first, self.second))
+        tint = np.abs(first - second).mean() / 255
+        moved = np.abs(self.matrix[:2, :2] / zoom_of(self.matrix) - np.eye(2)).max() > 0.1
+        return float(
+            max(0, self.closeness - 0.01 * (1 - self.shares[0]) - 0.02 * tint - 0.002 * moved)
+        )
+
+    def reversed(self) -> "Match":
+        matrix = np.linalg.inv(self.matrix)
+        return Match(self.second, self.first, matrix, self.closeness, self.overlaid, -self.blur)
+
+    @property
+    def region(self) -> Region:
+        """The box of what both show, in the pixels of the second picture's original."""
+        _, polygon = shared_polygon(self.second, self.first, np.linalg.inv(self.matrix))
+        corners = (polygon * max(self.second.size)).round().clip(0, self.second.size).astype(int)
+        return Region(*corners.min(0).tolist(), *np.ptp(corners, axis=0).tolist())
+
+    @cached_property
+    def second_is_framed(self) -> bool:
+        """Whether the second picture only adds mostly plain surroundings, as a screenshot does."""
+        if self.shares[1] > 0.9:
+            return False
+        grey = self.second.grey
+        _, polygon = shared_polygon(self.second, self.first, np.linalg.inv(self.matrix))
+        inner = np.zeros_like(grey)
+        cv2.fillConvexPoly(inner, np.rint(polygon * max(grey.shape)).astype(np.int32), 1)
+        plain = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) <= 3
+        # A crop cuts through the picture, so that much the same lies on both sides of its edge.
+        rim = cv2.dilate(inner, np.ones((9, 9), np.uint8)) > cv2.dilate(
+            inner, np.ones((3, 3), np.uint8)
+        )
+        return bool(rim.any() and plain[inner == 0].mean() > 0.6 and grey[rim].std() < 16)
+
+
+def shares_of(first: Print, second: Print, matrix: Floats) -> tuple[float, float]:
+    area, _ = shared_polygon(first, second, matrix)
+    return area / first.extent.prod(), area * zoom_of(matrix) ** 2 / second.extent.prod()

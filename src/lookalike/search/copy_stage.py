@@ -1,0 +1,57 @@
+"""The last stage of `auto`: shortlist what might be a copy of an example, and verify it."""
+
+from lookalike.arrays import Mask
+from lookalike.copies.match import Match
+from lookalike.copies.prints import Print
+from lookalike.copies.verify import verify
+from lookalike.copies.votes import most_voted
+from lookalike.ranking.auto import shortlist
+from lookalike.ranking.neighbours import measured, nearest
+from lookalike.ranking.query import Example, Query
+from lookalike.ranking.steering import stacked
+from lookalike.search.examples import Resolved
+from lookalike.search.view import View
+
+_BY_MEASURE, _BY_VOTES, _BY_LOOKS, _THOROUGH = 20, 10, 3, 6
+_POOL = 1000
+_MOST_COPIES = 200
+
+
+def find_copies(resolved: Resolved, view: View, allowed: Mask) -> dict[int, Match]:
+    """By row, the closest in aligned pixels first."""
+    if (own := resolved.print(view)) is None:
+        return {}
+    own, allowed = own.enriched(), allowed.copy()
+    allowed[resolved.identical] = False
+    pool, others = _candidates(resolved.example, own, view, allowed)
+    likely, seen = {*pool[:_THOROUGH], *others[:2]}, set[int]()
+    found: dict[int, Match] = {}
+    batch, pool = [*pool[:_BY_MEASURE], *others], pool[_BY_MEASURE:]
+    # A picture with many copies fills its shortlist with them, so go on while they keep coming.
+    while batch := [row for row in dict.fromkeys(batch) if row not in seen]:
+        seen.update(batch)
+        matches = {
+            row: verify(own, other, row in likely) for row, other in view.prints(batch).items()
+        }
+        new = {row: match for row, match in matches.items() if match}
+        found |= new
+        if len(new) < len(batch) / 4 or len(found) >= _MOST_COPIES:
+            break
+        batch, pool = pool[:_BY_MEASURE], pool[_BY_MEASURE:]
+    order = sorted(found, key=lambda row: (-found[row].rank, view.snapshot.order[row]))
+    return {row: found[row] for row in order}
+
+
+def _candidates(
+    example: Example, own: Print, view: View, allowed: Mask
+) -> tuple[list[int], list[int]]:
+    """The nearest by the measure, before any graph; and by keypoints, shape and colour."""
+    snapshot = view.snapshot
+    pool = shortlist(Query([example]), snapshot, dict.fromkeys(snapshot.measure, 1.0), _POOL)
+    pool = pool[allowed[pool]]
+    voted = most_voted(own.both_ways, view.postings, 4 * _BY_VOTES)
+    others = voted[allowed[voted]][:_BY_VOTES].tolist()
+    for name in ("outline", "palette") if len(pool) else ():
+        remote = measured(snapshot, {name: 1.0}, stacked([example], [name]), pool)[0]
+        others += pool[nearest(remote, _BY_LOOKS)].tolist()
+    return pool.tolist(), others

@@ -1,0 +1,61 @@
+"""A collection laid out on a self-organising map."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lookalike.ranking.query import Example
+from lookalike.ranking.som import MapOptions
+from lookalike.search.files import PictureFile
+from lookalike.search.view import View
+from lookalike.store.files import File
+
+_CONSIDERED = 24
+
+
+@dataclass(frozen=True)
+class Cell:
+    row: int
+    column: int
+    count: int
+    picture: PictureFile
+    """The one that lies nearest to the cell's own weights."""
+
+
+@dataclass(frozen=True)
+class Mosaic:
+    """Attributes:
+    size: Cells along a side.
+    cells: Those that hold pictures.
+    marked: The (row, column) of the example's cell, if there was one.
+    """
+
+    size: int
+    cells: list[Cell]
+    marked: tuple[int, int] | None = None
+
+
+def make_mosaic(view: View, options: MapOptions, example: Example | None) -> Mosaic:
+    snapshot, cells = view.snapshot, []
+    if not len(snapshot.live):
+        return Mosaic(0, [])
+    som, rows = snapshot.som(options), view.listing[1]
+    numbers = som.cells[rows] @ np.array([som.size, 1])
+    order = np.lexsort((snapshot.order[rows], numbers))
+    for members in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
+        some = members[:_CONSIDERED]
+        _, distances = som.place({name: snapshot.vectors[name][rows[some]] for name in som.by})
+        if present := view.present(view.listing[0][i] for i in some[distances.argsort()][:4]):
+            cells.append(Cell(*divmod(int(numbers[some[0]]), som.size), len(members), present[0]))
+    if example is None:
+        return Mosaic(som.size, cells)
+    (row, column), *_ = som.place({name: example.vectors[name][None] for name in som.by})[
+        0
+    ].tolist()
+    return Mosaic(som.size, cells, (row, column))
+
+
+def files_in_cell(view: View, options: MapOptions, cell: tuple[int, int]) -> list[File]:
+    files, rows = view.listing
+    inside = (view.snapshot.som(options).cells[rows] == cell).all(1) if files else []
+    return [files[i] for i in np.flatnonzero(inside)]

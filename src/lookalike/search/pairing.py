@@ -1,0 +1,89 @@
+"""Propose a few partners for each picture, and verify each pair once."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from lookalike.arrays import Floats
+from lookalike.copies.prints import Print
+from lookalike.copies.verify import verify
+from lookalike.copies.votes import most_voted
+from lookalike.indexing.update import Progress
+from lookalike.indexing.workers import usable_cores
+from lookalike.search.view import View
+
+_MISSES_BY_MEASURE, _MISSES_BY_VOTES = 3, 2
+_MOST_VOTED = 40
+_BLOCK = 64
+
+Pair = tuple[int, int]
+
+
+class Link(NamedTuple):
+    """A match without its pictures, which would not fit in memory for a whole collection."""
+
+    matrix: Floats
+    closeness: float
+    overlaid: bool
+    blur: float
+
+
+class Pairing:
+    """Finds verified pairs among `rows`; with `sides`, only those from one side to the other."""
+
+    def __init__(
+        self, view: View, rows: Collection[int], sides: Mapping[int, set[bool]] | None
+    ) -> None:
+        self._view, self._rows, self._sides = view, rows, sides
+        self._verdicts: dict[Pair, Link | None] = view.snapshot.remember("links", dict)
+
+    def links(self, progress: Progress) -> dict[Pair, Link]:
+        rows, links = list(self._rows), dict[Pair, Link]()
+        blocks = [rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK)]
+        pool = ThreadPoolExecutor(min(4, usable_cores()))
+        try:
+            for number, found in enumerate(pool.map(self._links_of, blocks), 1):
+                links |= found
+                progress(min(number * _BLOCK, len(rows)), len(rows))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+        return links
+
+    def _links_of(self, block: Sequence[int]) -> dict[Pair, Link]:
+        prints, found = self._view.prints(block), dict[Pair, Link]()
+        for row in list(prints):
+            voted = most_voted(prints[row].both_ways, self._view.postings, _MOST_VOTED)
+            found |= self._walk(row, self._view.neighbours(row), _MISSES_BY_MEASURE, prints)
+            found |= self._walk(row, voted.tolist(), _MISSES_BY_VOTES, prints)
+        return found
+
+    def _walk(
+        self, row: int, candidates: Iterable[int], misses: int, prints: dict[int, Print]
+    ) -> dict[Pair, Link]:
+        """Verify candidates in turn, until `misses` of them were no copies."""
+        order, sides, found = self._view.snapshot.order, self._sides, {}
+        for other in candidates:
+            if (
+                other == row
+                or other not in self._rows
+                or (sides and len(sides[row] | sides[other]) < 2)
+            ):
+                continue
+            pair = (row, other) if order[row] < order[other] else (other, row)
+            if pair not in self._verdicts:
+                prints |= {} if other in prints else self._view.prints([other])
+                self._verdicts[pair] = self._verify(pair, prints) if other in prints else None
+            if link := self._verdicts[pair]:
+                found[pair] = link
+            elif not (misses := misses - 1):
+                break
+        return found
+
+    def _verify(self, pair: Pair, prints: Mapping[int, Print]) -> Link | None:
+        """The verdict depends on the pair alone, so that threads cannot change the outcome."""
+        first, second = pair
+        thorough = [first] == self._view.neighbours(second)[:1] or [
+            second
+        ] == self._view.neighbours(first)[:1]
+        match = verify(prints[first], prints[second], thorough)
+        return Link(match.matrix, match.closeness, match.overlaid, match.blur) if match else None

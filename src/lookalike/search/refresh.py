@@ -1,0 +1,126 @@
+"""Bring all that is derived for a collection in step with its files."""
+
+import secrets
+from collections.abc import Sequence
+
+import numpy as np
+
+from lookalike.copies.votes import postings_of
+from lookalike.descriptors.keypoints import parse_keypoints
+from lookalike.indexing.describing import KEYPOINTS, Recipe
+from lookalike.ranking import compressed
+from lookalike.ranking.lists import NeighbourLists
+from lookalike.ranking.neighbours import build_lists, outdated_rows
+from lookalike.ranking.snapshot import Snapshot
+from lookalike.store import matrices
+from lookalike.store.database import Database
+from lookalike.store.folders import Folder
+from lookalike.store.results import Results
+from lookalike.store.shelf import Draft, Generation
+
+LAYOUT_VERSION = 1
+"""Raise it when derived arrays change in meaning. They are then built again."""
+
+_LIST_PARTS = ("owners", "neighbours", "distances")
+_BLOCK = 16384
+_MAX_UNSORTED_POSTINGS = 1_000_000
+
+
+def is_current(generation: Generation, folders: Sequence[Folder], recipe: Recipe) -> bool:
+    revisions = generation.notes.get("revisions")
+    return suits(generation, recipe) and revisions == matrices.revisions(folders)
+
+
+def suits(generation: Generation, recipe: Recipe) -> bool:
+    return generation.notes.get("recipe") == _signature(recipe)
+
+
+def refresh(
+    draft: Draft,
+    database: Database,
+    folders: Sequence[Folder],
+    recipe: Recipe,
+    measure: Sequence[str],
+) -> None:
+    if not suits(draft, recipe):
+        draft.clear()
+    columns = {
+        f"vectors:{d.name}": matrices.Column(d.fingerprint, d.parse) for d in recipe.descriptors
+    }
+    dead_before = draft.length("dead")
+    matrices.synchronise(draft, database, folders, columns, recipe.fingerprints)
+    first_new = draft.notes.get("rows", 0)
+    draft.notes.setdefault("numbering", secrets.token_hex(8))
+    draft.notes |= {"recipe": _signature(recipe), "rows": draft.length("contents")}
+    if draft.length("contents"):
+        _refresh_postings(draft, Results(database), first_new)
+        _refresh_index(draft, snapshot_of(draft, recipe, measure))
+        _refresh_lists(
+            draft,
+            snapshot_of(draft, recipe, measure),
+            first_new,
+            draft.length("dead") > dead_before,
+        )
+
+
+def snapshot_of(generation: Generation, recipe: Recipe, measure: Sequence[str]) -> Snapshot:
+    descriptors = {descriptor.name: descriptor for descriptor in recipe.descriptors}
+    if "contents" not in generation:
+        return Snapshot(descriptors, {}, np.zeros(0, np.uint64), np.zeros(0, bool), measure)
+    vectors = {name: generation[f"vectors:{name}"] for name in descriptors}
+    snapshot = Snapshot(
+        descriptors, vectors, generation["order"], matrices.alive(generation), measure
+    )
+    if "owners" in generation:
+        snapshot.lists = NeighbourLists(*(generation[part] for part in _LIST_PARTS))
+    if "index" in generation:
+        covered = generation.notes["indexed"]
+        snapshot.index = compressed.CompressedIndex(generation["index"], covered, vectors, measure)
+    return snapshot
+
+
+def _signature(recipe: Recipe) -> list[object]:
+    automatic = [descriptor.name for descriptor in recipe.descriptors if descriptor.automatic]
+    return [LAYOUT_VERSION, sorted(recipe.fingerprints), automatic]
+
+
+def _refresh_postings(draft: Draft, results: Results, first_new: int) -> None:
+    for start in range(first_new, draft.length("contents"), _BLOCK):
+        contents = draft["contents"][start : start + _BLOCK].tolist()
+        stored = results.values(KEYPOINTS, contents)
+        keypoints = [parse_keypoints(stored.get(content, b"")) for content in contents]
+        draft.append("new postings", postings_of(keypoints, start))
+    if draft.length("new postings") > min(_MAX_UNSORTED_POSTINGS, draft.length("postings") // 4):
+        merged = np.concatenate([draft[x] for x in ("postings", "new postings") if x in draft])
+        merged.sort()
+        draft.replace("postings", merged)
+        draft.drop("new postings")
+
+
+def _refresh_index(draft: Draft, snapshot: Snapshot) -> None:
+    rows, covered = len(snapshot.order), draft.notes.get("indexed", 0)
+    if rows >= compressed.LEAST_ROWS and rows - covered > compressed.MAX_TAIL:
+        old = draft["index"] if covered else None
+        draft.replace("index", compressed.build_index(snapshot.vectors, snapshot.measure, old))
+        draft.notes["indexed"] = rows
+
+
+def _refresh_lists(draft: Draft, snapshot: Snapshot, first_new: int, died: bool) -> None:
+    new = snapshot.live[snapshot.live >= first_new]
+    if not len(new) and not died:
+        return
+    lists, rows = snapshot.lists, snapshot.live
+    if lists:
+        rows = outdated_rows(snapshot, lists, new, died)
+    if len(rows) == len(snapshot.live):
+        for part in _LIST_PARTS:
+            draft.drop(part)
+    elif lists and len(lists.owners) > 3 * len(snapshot.live) // 2:
+        current = lists.of(np.setdiff1d(snapshot.live, rows).astype(np.int32))
+        for part in _LIST_PARTS:
+            draft.replace(part, getattr(current, part))
+    measure = dict.fromkeys(snapshot.measure, 1.0)
+    for start in range(0, len(rows), _BLOCK):
+        built = build_lists(snapshot, rows[start : start + _BLOCK], measure, snapshot.automatic)
+        for part in _LIST_PARTS:
+            draft.append(part, getattr(built, part))

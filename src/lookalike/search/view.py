@@ -1,0 +1,80 @@
+"""One pinned state of a collection: its snapshot, and the way from rows back to files."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lookalike.arrays import Array, Rows
+from lookalike.copies.prints import Print
+from lookalike.indexing.describing import KEYPOINTS, PREVIEW, Recipe
+from lookalike.ranking.snapshot import Snapshot
+from lookalike.search.files import PictureFile, present
+from lookalike.store.database import Database
+from lookalike.store.files import File, Files
+from lookalike.store.folders import Folder
+from lookalike.store.results import Results
+from lookalike.store.shelf import Generation
+
+
+@dataclass(eq=False)
+class View:
+    database: Database
+    folders: Sequence[Folder]
+    recipe: Recipe
+    generation: Generation
+    snapshot: Snapshot
+
+    @cached_property
+    def contents(self) -> Array:
+        """Each row's content id."""
+        return (
+            self.generation["contents"] if self.generation.length("contents") else np.zeros(0, int)
+        )
+
+    @cached_property
+    def postings(self) -> list[Array]:
+        old, new = (
+            self.generation[name] if name in self.generation else np.zeros(0, np.uint64)
+            for name in ("postings", "new postings")
+        )
+        return [old, np.sort(new)]
+
+    @cached_property
+    def listing(self) -> tuple[list[File], Rows]:
+        """Every file in order of path, and its row."""
+        files = Files(self.database).all(self.folders, self.recipe.fingerprints)
+        live = self.snapshot.live
+        row_of = dict(zip(self.contents[live].tolist(), live.tolist(), strict=True))
+        files = [file for file in files if file.content in row_of]
+        return files, np.array([row_of[file.content] for file in files], int)
+
+    def rows_of(self, contents: Iterable[int]) -> list[int]:
+        rows = [row for content in contents for row in np.flatnonzero(self.contents == content)]
+        return [int(row) for row in rows if self.snapshot.alive[row]]
+
+    def neighbours(self, row: int) -> list[int]:
+        """Nearest first, by the measure."""
+        lists = self.snapshot.lists
+        return [x for x in lists.neighbours[lists.latest[row]].tolist() if x >= 0] if lists else []
+
+    def files_of(self, rows: Sequence[int]) -> list[list[File]]:
+        contents = self.contents[list(rows)].tolist()
+        found: dict[int, list[File]] = {content: [] for content in contents}
+        for file in Files(self.database).holding(self.folders, contents):
+            found[file.content].append(file)
+        return [found[content] for content in contents]
+
+    def present(self, files: Iterable[File]) -> list[PictureFile]:
+        return present(files, self.folders)
+
+    def prints(self, rows: Sequence[int]) -> dict[int, Print]:
+        results, contents = Results(self.database), self.contents[list(rows)].tolist()
+        previews, keypoints = results.values(PREVIEW, contents), results.values(KEYPOINTS, contents)
+        facts = results.facts(contents)
+        return {
+            row: Print(previews[c], keypoints[c], (facts[c][1].width, facts[c][1].height))
+            for row, c in zip(rows, contents, strict=True)
+            if c in facts
+        }
