@@ -1,0 +1,86 @@
+"""The `lookalike` command: which commands there are, and how a run ends."""
+
+import logging
+import os
+import sys
+import warnings
+from typing import Annotated, NoReturn
+
+import typer
+
+from lookalike.cli import duplicates, evaluate, folders, mosaic, search, serve
+from lookalike.cli.text import printable
+from lookalike.errors import LookalikeError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Start with: lookalike search cat.jpg --in ~/Pictures",
+)
+for command in (
+    search.search,
+    folders.index,
+    duplicates.duplicates,
+    serve.serve,
+    mosaic.map,
+    evaluate.evaluate,
+    evaluate.tune,
+    evaluate.reproduce,
+    folders.status,
+    folders.export,
+    folders.forget,
+):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"lookalike {version('lookalike')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Find pictures by what they look like."""
+
+
+def main() -> None:
+    messages = logging.getLogger("lookalike")
+    messages.addHandler(_Messages())
+    # Decoders grumble about damaged files; each such file gets one line of ours instead.
+    warnings.filterwarnings("ignore", module="PIL")
+    logging.getLogger("PIL").setLevel(logging.CRITICAL)
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
+    try:
+        status = app(sys.argv[1:] or ["--help"], standalone_mode=False, prog_name="lookalike")
+        sys.stdout.flush()
+    except typer.TyperException as error:
+        _fail(f"{error.format_message()} See --help.", 2)
+    except BrokenPipeError:
+        os._exit(141)
+    except (LookalikeError, OSError) as error:
+        _fail(str(error), 1)
+    except (KeyboardInterrupt, typer.Abort):
+        status = 130
+    if status == 130:
+        _fail("interrupted; what was indexed so far is kept", 130)
+    sys.exit(status)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    print(f"lookalike: {printable(message)}", file=sys.stderr, flush=True)
+    os._exit(status)  # A thread may be stuck in a decoder, and all that matters is committed.
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(printable(record.getMessage()), file=sys.stderr)

@@ -1,0 +1,38 @@
+"""The `serve` command."""
+
+from typing import Annotated
+
+from typer import Option
+
+from lookalike.cli import options
+
+
+def serve(
+    folders: options.Folders,
+    port: Annotated[
+        int | None,
+        Option(
+            metavar="N", min=0, max=65535, help="By default 8765 or the next free one; 0 is any."
+        ),
+    ] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    no_update: options.NoUpdate = False,
+    profile: options.Profile = None,
+    exclude: options.Exclude = None,
+    threads: options.Threads = None,
+    model: options.Model = None,
+    device: options.Device = None,
+) -> None:
+    """Open a web page on a folder. Indexing goes on behind it."""
+    import threading
+    import webbrowser
+
+    from lookalike import Collection
+    from lookalike.web.server import Server
+
+    collection = Collection(*folders, profile=profile, exclude=exclude, model=model, device=device)
+    server = Server(collection, port)
+    print(server.address, flush=True)
+    if not no_browser:
+        threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+    server.run(update=not no_update, threads=threads)

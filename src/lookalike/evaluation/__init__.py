@@ -1,0 +1,1 @@
+"""Metrics, significance, the papers' protocols and reports."""
