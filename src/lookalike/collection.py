@@ -174,7 +174,7 @@ class Collection:
         names = resolve(
             [by] if isinstance(by, str) else by or self.library.measure, self.descriptors
         )
-        return MapOptions(tuple(names), size)
+        return MapOptions(tuple(names), size, inhibition=0)  # Inhibition leaves wide empty lanes.
 
 
 def _listed(examples: Examples) -> list[Source]:

@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 
 from lookalike.arrays import Array, Floats
-from lookalike.copies.prints import Print
+from lookalike.copies.prints import GLANCE, Print
 from lookalike.pictures.picture import resized, scaled
 
 _MAX_BITS_APART, _RATIO, _MOST_MATCHES = 30, 0.9, 64
 _LEAST_INLIERS = 3
 _LEAST_GLANCE = 0.6
 _SLIDING_SIDE, _LEAST_SLIDING = 64, 0.6
-MAX_ZOOM = 5.0
+_MAX_ZOOM = 5.0
 
 
 class Guess(NamedTuple):
@@ -76,8 +76,12 @@ def _fit(ours: Array, theirs: Array) -> Guess | None:
     )
     if matrix is None or inliers.sum() < _LEAST_INLIERS:
         return None
-    matrix = np.vstack([matrix, [0, 0, 1]])
-    return Guess(matrix, int(inliers.sum())) if 1 / MAX_ZOOM < zoom_of(matrix) < MAX_ZOOM else None
+    guess = Guess(np.vstack([matrix, [0, 0, 1]]).astype(float), int(inliers.sum()))
+    return guess if is_sound(guess.matrix) else None
+
+
+def is_sound(matrix: Floats) -> bool:
+    return bool(np.isfinite(matrix).all()) and 1 / _MAX_ZOOM < zoom_of(matrix) < _MAX_ZOOM
 
 
 def zoom_of(matrix: Floats) -> float:
@@ -95,20 +99,20 @@ def _eight_ways() -> list[Floats]:
     ]
 
 
-_WAYS = _eight_ways()
+_WAYS = np.array(_eight_ways())
+_CENTRES = np.vstack(
+    [(np.indices((GLANCE, GLANCE))[::-1].reshape(2, -1) + 0.5) / GLANCE, np.ones(GLANCE**2)]
+)
+_LANDS_ON = np.array([1, GLANCE]) @ (_WAYS[:, :2] @ _CENTRES * GLANCE).astype(int)
+"""(8, pixels): where each pixel of a glance goes under each way."""
 
 
 def _from_boxes(first: Print, second: Print) -> Iterator[Guess]:
-    side = len(first.glances[0])
-    centres = np.vstack(
-        [(np.indices((side, side))[::-1].reshape(2, -1) + 0.5) / side, np.ones(side**2)]
-    )
-    x, y = (np.array(_WAYS)[:, :2] @ centres * side).astype(int).transpose(1, 0, 2)
     boxes = [(first.whole, second.whole), (first.drawing, second.drawing)]
     for (ours, theirs), own, other in zip(
         dict.fromkeys(boxes), first.glances, second.glances, strict=False
     ):
-        likeness = np.abs(other[y, x] @ own.ravel()) - 0.02 * (np.arange(8) > 0)
+        likeness = np.abs(other[_LANDS_ON] @ own) - 0.02 * (np.arange(8) > 0)
         if likeness.max() >= _LEAST_GLANCE:
             way = _WAYS[likeness.argmax()]
             matrix = _onto(second, theirs) @ way @ np.linalg.inv(_onto(first, ours))

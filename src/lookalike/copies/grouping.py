@@ -1,10 +1,11 @@
 """From verified pairs to groups, without chains."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 MASTER_FORMATS = ("svg", "pdf", "psd", "raw")
+_SMALL_PART = 0.45
 _LOSSLESS_FORMATS = ("png", "tiff", "bmp", "ppm")
 
 
@@ -26,27 +27,32 @@ def merit(format: str, extent: float, pixels: int, size: int) -> Merit:
 
 
 def stars(
-    pairs: Iterable[tuple[int, int]],
+    pairs: Mapping[tuple[int, int], tuple[float, float]],
     precedence: Mapping[int, tuple[float, ...]],
     are_distinct: Callable[[int, int], bool],
 ) -> list[list[int]]:
-    """Groups whose every member was verified against the first, so that A ~ B ~ C ~ D is no chain.
+    """Groups whose every member was verified against the first, so that no chain can form.
 
-    The picture with the most copies starts a group; `precedence`, lowest first, breaks ties.
+    `pairs` says how much of each picture of a pair the two share. The picture with the most copies
+    starts a group; `precedence`, lowest first, breaks ties.
     """
-    copies: dict[int, set[int]] = defaultdict(set)
-    for first, second in pairs:
-        copies[first].add(second)
-        copies[second].add(first)
+    shared: dict[int, dict[int, float]] = defaultdict(dict)
+    for (first, second), shares in pairs.items():
+        if not are_distinct(first, second):
+            shared[first][second], shared[second][first] = shares
+
+    def conflict(node: int, member: int, centre: int) -> bool:
+        """Two pictures that each hold the centre, as two posters hold one logo, are no pair."""
+        only_hold_it = all(shared[x].get(centre, 1) < _SMALL_PART for x in (node, member))
+        return are_distinct(node, member) or (only_hold_it and member not in shared[node])
+
     groups, taken = [], set[int]()
-    for centre in sorted(copies, key=lambda node: (-len(copies[node]), precedence[node])):
-        if centre in taken:
-            continue
+    for centre in sorted(shared, key=lambda node: (-len(shared[node]), precedence[node])):
         group = [centre]
-        for node in sorted(copies[centre] - taken, key=precedence.__getitem__):
-            if not any(are_distinct(node, member) for member in group):
+        for node in sorted(shared[centre].keys() - taken, key=precedence.__getitem__):
+            if not any(conflict(node, member, centre) for member in group):
                 group.append(node)
-        if len(group) > 1:
+        if centre not in taken and len(group) > 1:
             groups.append(group)
             taken.update(group)
     return groups

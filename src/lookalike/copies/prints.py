@@ -12,7 +12,7 @@ from lookalike.descriptors.keypoints import KEYPOINT_SIDE, find_keypoints, mirro
 from lookalike.pictures.picture import resized
 from lookalike.pictures.preview import open_preview
 
-_GLANCE = 16
+GLANCE = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class Print:
 
     @cached_property
     def grey(self) -> Pixels:
-        return cv2.cvtColor(self.rgb, cv2.COLOR_RGB2GRAY)
+        return open_preview(self.preview, in_colour=False)
 
     @cached_property
     def extent(self) -> Floats:
@@ -60,9 +60,9 @@ class Print:
 
     @cached_property
     def drawing(self) -> tuple[int, int, int, int]:
-        """The box, in preview pixels, of all that differs from the colour of the first corner."""
-        ground = self.rgb[0, 0].astype(float)
-        box = cv2.boundingRect(255 - cv2.inRange(self.rgb, ground - 40, ground + 40))
+        """The box, in preview pixels, of all that differs from the first corner."""
+        differs = cv2.absdiff(self.grey, np.full_like(self.grey, self.grey[0, 0])) > 20
+        box = cv2.boundingRect(differs.view(np.uint8))
         return (box[0], box[1], box[2], box[3]) if min(box[2:]) > 1 else self.whole
 
     @property
@@ -72,10 +72,8 @@ class Print:
     @cached_property
     def glances(self) -> list[Floats]:
         """Tiny unit-length views of the whole and of the drawing, for a first comparison."""
-        views = []
-        for x, y, width, height in (self.whole, self.drawing):
-            view = resized(self.grey[y : y + height, x : x + width], (_GLANCE, _GLANCE)).astype(
-                np.float32
-            )
-            views.append(unit((view - view.mean()).ravel()).reshape(_GLANCE, _GLANCE))
-        return views
+        views = {}
+        for x, y, width, height in {self.whole, self.drawing}:
+            view = resized(self.grey[y : y + height, x : x + width], (GLANCE, GLANCE))
+            views[x, y, width, height] = unit(view.ravel() - np.float32(view.mean()))
+        return [views[self.whole], views[self.drawing]]

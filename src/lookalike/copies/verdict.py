@@ -17,6 +17,7 @@ _ONE_CELL = np.ones((3, 3), np.uint8)
 class Verdict(NamedTuple):
     closeness: float
     overlaid: bool
+    is_sparse: bool
 
 
 def judge(cells: Cells, is_part: bool) -> Verdict | None:
@@ -30,12 +31,13 @@ def judge(cells: Cells, is_part: bool) -> Verdict | None:
     if agrees.sum() < max(_LEAST_CELLS, 0.3 * cells.busy.sum()):
         return None
     closeness = float(cells.likeness[cells.busy].mean())
+    is_sparse = _density(cells, cells.inside) < 0.9
     if _holds(cells, cells.inside, is_part) or _holds(cells, _within_filling(cells, agrees), True):
-        return Verdict(closeness, False)
+        return Verdict(closeness, False, is_sparse)
     for axis in () if is_part else (0, 1):
         band = _caption(cells, differs, axis)
         if band.any() and _holds(cells, cells.inside & ~band, True):
-            return Verdict(closeness, True)
+            return Verdict(closeness, True, is_sparse)
     return None
 
 

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from lookalike.arrays import Floats
-from lookalike.copies.alignment import MAX_ZOOM, Guess, guesses, zoom_of
+from lookalike.copies.alignment import Guess, guesses, is_sound
+from lookalike.copies.coincidence import may_be_coincidence
 from lookalike.copies.comparison import compare
 from lookalike.copies.match import Match, shares_of
 from lookalike.copies.overlay import detail, overlay, refined
@@ -39,23 +39,20 @@ def _confirm(first: Print, second: Print, guess: Guess) -> Match | None:
         matrix = refined(rough)
         if (
             not guess.inliers
-            and _is_sound(matrix)
+            and is_sound(matrix)
             and (rough := overlay(first, second, matrix, _ROUGH_SIDE))
         ):
             matrix = refined(rough)
     for _ in range(3):
-        if not _is_sound(matrix) or (pair := overlay(first, second, matrix, _FINE_SIDE)) is None:
+        if not is_sound(matrix) or (pair := overlay(first, second, matrix, _FINE_SIDE)) is None:
             return None
         cells = compare(pair)
         if verdict := judge(cells, min(shares_of(first, second, matrix)) < _PART):
-            return Match(first, second, matrix, *verdict, cells.blur)
+            match = Match(first, second, matrix, verdict.closeness, verdict.overlaid, cells.blur)
+            return None if may_be_coincidence(match, verdict.is_sparse) else match
         if cells.typical < 0.6:
             return None
         before, matrix = matrix, refined(pair)
         if np.abs(cv2.transform(first.corners[None], (matrix - before)[:2])).max() < 0.001:
             return None
     return None
-
-
-def _is_sound(matrix: Floats) -> bool:
-    return bool(np.isfinite(matrix).all()) and 1 / MAX_ZOOM < zoom_of(matrix) < MAX_ZOOM

@@ -2,6 +2,7 @@
 
 import io
 
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -21,5 +22,6 @@ def encode_jpeg(pixels: Pixels, quality: int = 88) -> bytes:
     return buffer.getvalue()
 
 
-def open_preview(preview: bytes) -> Pixels:
-    return np.asarray(Image.open(io.BytesIO(preview)))
+def open_preview(preview: bytes, in_colour: bool = True) -> Pixels:
+    mode = cv2.IMREAD_COLOR_RGB if in_colour else cv2.IMREAD_GRAYSCALE
+    return np.asarray(cv2.imdecode(np.frombuffer(preview, np.uint8), mode))

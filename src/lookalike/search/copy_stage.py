@@ -19,9 +19,7 @@ _MOST_COPIES = 200
 
 def find_copies(resolved: Resolved, view: View, allowed: Mask) -> dict[int, Match]:
     """By row, the closest in aligned pixels first."""
-    if (own := resolved.print(view)) is None:
-        return {}
-    own, allowed = own.enriched(), allowed.copy()
+    own, allowed = resolved.print().enriched(), allowed.copy()
     allowed[resolved.identical] = False
     pool, others = _candidates(resolved.example, own, view, allowed)
     likely, seen = {*pool[:_THOROUGH], *others[:2]}, set[int]()

@@ -81,7 +81,7 @@ def find_duplicates(
     precedence = {
         row: (-f[0].width * f[0].height, int(view.snapshot.order[row])) for row, f in units.items()
     }
-    clusters = stars((pair for pair in links if not are_distinct(*pair)), precedence, are_distinct)
+    clusters = stars({pair: link.shares for pair, link in links.items()}, precedence, are_distinct)
     grouped = {row for cluster in clusters for row in cluster}
     clusters += [[row] for row in units if row not in grouped and len(units[row]) > 1]
     groups = [_group(cluster, units, links, view) for cluster in clusters]
@@ -124,9 +124,9 @@ def _group(
     from_centre: dict[int, Match] = {}
     for row in cluster[1:]:
         if (centre, row) in links:
-            from_centre[row] = Match(prints[centre], prints[row], *links[centre, row])
+            from_centre[row] = links[centre, row].between(prints[centre], prints[row])
         else:
-            from_centre[row] = Match(prints[row], prints[centre], *links[row, centre]).reversed()
+            from_centre[row] = links[row, centre].between(prints[row], prints[centre]).reversed()
     framed = any(match.reversed().second_is_framed for match in from_centre.values())
     extents = {centre: 0.0 if framed else 1.0} | {
         row: 0.0

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,6 @@ from PIL import ImageColor
 from lookalike.arrays import Floats
 from lookalike.copies.prints import Print
 from lookalike.descriptors.descriptor import Descriptor
-from lookalike.descriptors.distances import unit
 from lookalike.descriptors.palette import palette
 from lookalike.errors import InputError, UnreadablePicture
 from lookalike.indexing.describing import KEYPOINTS, PREVIEW
@@ -26,7 +25,6 @@ from lookalike.store.files import Files
 from lookalike.store.results import Results
 
 MAX_WORDS_LENGTH = 2000
-_PHRASINGS = ("{}", "a picture of {}")
 
 
 @dataclass(frozen=True)
@@ -34,41 +32,53 @@ class Resolved:
     """Attributes:
     identical: The rows with the same bytes or pixels.
     own: The identity of the example's own file, which is never a hit.
-    picture: The decoded example; None for a member.
+    print: Gives what copies are verified against.
     """
 
     example: Example
     identical: list[int]
-    own: object = None
-    picture: Picture | None = None
-
-    def print(self, view: View) -> Print | None:
-        if self.picture is None:
-            return view.prints(self.identical[:1]).get(self.identical[0])
-        values = view.recipe.describe(self.picture, (PREVIEW, KEYPOINTS)).values
-        return Print(values[PREVIEW], values[KEYPOINTS], self.picture.size)
+    own: object
+    print: Callable[[], Print]
 
 
 def resolve_example(
     source: Source, region: Region | None, view: View, descriptors: Mapping[str, Descriptor]
 ) -> Resolved:
-    results, path = Results(view.database), None
+    path = None
     if isinstance(source, str | os.PathLike):
         path = os.path.abspath(os.path.expanduser(source))
     own = path and identity(path)
     try:
-        content = None if region else _content(source, path, view)
-        if content and (rows := view.rows_of([content])):
-            twins = view.rows_of(
-                results.with_pixels(results.facts([content])[content][1].pixel_hash)
-            )
-            return Resolved(view.snapshot.example(rows[0]), list(dict.fromkeys(rows + twins)), own)
+        hash = None if region else _hash(source, path, view)
+        if hash and view.recipe.fingerprints <= Results(view.database).fingerprints_of(hash):
+            return _from_store(hash, own, view)
         picture = decode(path or source, region)
     except UnreadablePicture as error:
         raise UnreadablePicture(f"cannot read {path or 'the example'}: {error}") from error
-    twins = view.rows_of(results.with_pixels(picture.pixel_hash))
-    row = min(twins, key=view.snapshot.order.__getitem__, default=None)
-    return Resolved(Example(_Vectors(picture, descriptors), row), twins, own, picture)
+
+    def print() -> Print:
+        values = view.recipe.describe(picture, (PREVIEW, KEYPOINTS)).values
+        return Print(values[PREVIEW], values[KEYPOINTS], picture.size)
+
+    twins = _twins(picture.pixel_hash, view)
+    return Resolved(Example(_Vectors(picture, descriptors), *twins[:1]), twins, own, print)
+
+
+def _from_store(hash: bytes, own: object, view: View) -> Resolved:
+    """For a picture of this collection, or of any other."""
+    results = Results(view.database)
+    content = results.content_of(hash) or 0
+    _, facts = results.facts([content])[content]
+    twins = list(dict.fromkeys(view.rows_of([content]) + _twins(facts.pixel_hash, view)))
+    values = {x: results.values(x, [content])[content] for x in view.recipe.fingerprints}
+    vectors = {d.name: d.parse([values[d.fingerprint]])[0] for d in view.recipe.descriptors}
+    print = Print(values[PREVIEW], values[KEYPOINTS], (facts.width, facts.height))
+    return Resolved(Example(vectors, *twins[:1]), twins, own, lambda: print)
+
+
+def _twins(pixel_hash: bytes, view: View) -> list[int]:
+    rows = view.rows_of(Results(view.database).with_pixels(pixel_hash))
+    return sorted(rows, key=lambda row: int(view.snapshot.order[row]))
 
 
 def words_vector(words: str, model: Siglip | None) -> Floats:
@@ -76,7 +86,7 @@ def words_vector(words: str, model: Siglip | None) -> Floats:
         raise InputError("the classic profile cannot search by words; use --profile best or fast")
     if len(words) > MAX_WORDS_LENGTH:
         raise InputError(f"the words are over the limit of {MAX_WORDS_LENGTH} characters")
-    return unit(np.sum([model.embed_text(phrasing.format(words)) for phrasing in _PHRASINGS], 0))
+    return model.embed_text(words)
 
 
 def colour_vector(colour: str) -> Floats:
@@ -91,18 +101,14 @@ def colour_vector(colour: str) -> Floats:
     return palette(Picture(np.full((32, 32, 3), rgb[:3], np.uint8), (32, 32)))
 
 
-def _content(source: Source, path: str | None, view: View) -> int | None:
+def _hash(source: Source, path: str | None, view: View) -> bytes | None:
     if isinstance(source, PictureFile):
-        hash = source.record.hash
-    elif path:
-        files, real = Files(view.database), os.path.realpath(path)
-        offline = None if os.path.exists(path) else files.hash_elsewhere(real, None)
-        hash = offline or file_hash(path)
-    elif isinstance(source, bytes):
-        hash = hashlib.sha256(source).digest()
-    else:
-        return None
-    return Results(view.database).content_of(hash)
+        return source.record.hash
+    if path and os.path.exists(path):
+        return file_hash(path)
+    if path:  # It may be offline.
+        return Files(view.database).hash_elsewhere(os.path.realpath(path), None)
+    return hashlib.sha256(source).digest() if isinstance(source, bytes) else None
 
 
 class _Vectors(Mapping[str, Floats]):

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from lookalike.arrays import Floats
+from lookalike.copies.match import Match
 from lookalike.copies.prints import Print
 from lookalike.copies.verify import verify
 from lookalike.copies.votes import most_voted
@@ -26,6 +27,10 @@ class Link(NamedTuple):
     closeness: float
     overlaid: bool
     blur: float
+    shares: tuple[float, float]
+
+    def between(self, first: Print, second: Print) -> Match:
+        return Match(first, second, self.matrix, self.closeness, self.overlaid, self.blur)
 
 
 class Pairing:
@@ -86,4 +91,8 @@ class Pairing:
             second
         ] == self._view.neighbours(first)[:1]
         match = verify(prints[first], prints[second], thorough)
-        return Link(match.matrix, match.closeness, match.overlaid, match.blur) if match else None
+        return (
+            Link(match.matrix, match.closeness, match.overlaid, match.blur, match.shares)
+            if match
+            else None
+        )

@@ -21,7 +21,7 @@ function list(groups) {
   const spare = groups.reduce((sum, each) => sum + each.spare_bytes, 0);
   const summary = `${counted(groups.length, "group")}. Identical files take ${bytes(spare)} extra. Lookalike never deletes or moves a file.`;
   const toolbar = h("div.row.toolbar", {}, h("p.faint", {}, summary), h("a.button", { href: "api/duplicates.csv", download: "" }, "Export CSV"));
-  return h("div", {}, toolbar, groups.map(group));
+  return h("div", {}, toolbar, h("div.groups", {}, groups.map(group)));
 }
 
 function group({ members }) {

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 
 export function evidenceBars(evidence, full = false) {
   const bar = ([family, { percentile, weight }]) => {
-    const words = `${family}: closer than ${Math.floor(percentile)}%, counted ${Math.round(weight * 100)}%`;
+    const words = `${family}: percentile ${Math.floor(percentile)}, counted ${Math.round(weight * 100)}%`;
     const track = h("div.track", {}, h("i", { style: { width: `${percentile}%` } }));
     return h(`div.${weight ? "" : "idle"}`, { title: words }, track, full ? words : family);
   };
