@@ -105,7 +105,7 @@ class Collection:
 
     def mark_distinct(self, files: Sequence[PictureFile], distinct: bool = True) -> None:
         """Remember that no two of `files` are duplicates; with False, take that back."""
-        pairs = combinations({file.record.hash for file in files}, 2)
+        pairs = set(combinations([file.record.hash for file in files], 2))
         Settings(self.library.database).distinguish(pairs, distinct)
 
     def evaluate(

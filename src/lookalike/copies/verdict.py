@@ -10,7 +10,7 @@ from lookalike.copies.comparison import Cells
 
 ALIKE = 0.7
 _LEAST_CELLS = 10
-_CAPTION_HEIGHT = 0.3
+_CAPTION_HEIGHT, _STAMP = 0.3, 0.045
 _ONE_CELL = np.ones((3, 3), np.uint8)
 
 
@@ -34,6 +34,8 @@ def judge(cells: Cells, is_part: bool) -> Verdict | None:
     is_sparse = _density(cells, cells.inside) < 0.9
     if _holds(cells, cells.inside, is_part) or _holds(cells, _within_filling(cells, agrees), True):
         return Verdict(closeness, False, is_sparse)
+    if not is_part and _is_stamped(cells, differs):
+        return Verdict(closeness, True, is_sparse)
     for axis in () if is_part else (0, 1):
         band = _caption(cells, differs, axis)
         if band.any() and _holds(cells, cells.inside & ~band, True):
@@ -56,6 +58,12 @@ def _holds(cells: Cells, area: Mask, strict: bool) -> bool:
     differing = np.average(likeness < ALIKE, weights=weight)
     least = 0.985 - 0.055 * density if strict else 0.965 - 0.08 * density
     return bool(differing <= 0.012 + 0.018 * density and np.median(likeness) >= least)
+
+
+def _is_stamped(cells: Cells, differs: Mask) -> bool:
+    """Whether a photograph is untouched but for a small mark, such as a date or a watermark."""
+    is_small = differs.sum() <= _STAMP * cells.busy.sum()
+    return bool(is_small and cells.typical >= 0.99 and _density(cells, cells.inside) > 0.75)
 
 
 def _within_filling(cells: Cells, agrees: Mask) -> Mask:

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lookalike.arrays import Array, Floats, Rows
+from lookalike.arrays import Array, Floats, Mask, Rows
 from lookalike.errors import InputError
+from lookalike.evaluation.evaluate import ranked_others
 from lookalike.evaluation.labels import load_judgements
 from lookalike.evaluation.metrics import average_precision
 from lookalike.evaluation.significance import PairedTest, paired_test
@@ -16,15 +17,14 @@ from lookalike.indexing.update import Progress
 from lookalike.ranking.auto import Auto
 from lookalike.ranking.concat import V1_TO_V4, Selected
 from lookalike.ranking.neighbours import build_lists
-from lookalike.ranking.query import Example, Query
 from lookalike.ranking.ranker import Ranker
 from lookalike.ranking.selection import select_with_labels
 from lookalike.ranking.snapshot import Snapshot, Tuning
 from lookalike.search.library import FolderPath, Library
 from lookalike.search.view import View
 
-_FOLDS, _MOST_PICTURES, _TRAINING_QUERIES = 3, 3000, 150
-_STEPS = (0.15, 0.5, 1.5)
+_FOLDS, _MOST_PICTURES, _TRAINING_QUERIES = 2, 3000, 150
+_STEPS = (0.15, 0.6, 2.5)
 _LEAST_GAIN = 0.002
 
 
@@ -64,9 +64,13 @@ class TuningReport:
 def tune(library: Library, labels: FolderPath | None, progress: Progress) -> TuningReport:
     view = library.view()
     judgements = load_judgements(labels, [file.path for file in view.listing[0]], library.roots)
-    whole, classes = _labelled(view, judgements.classes)
+    rows, classes = _chosen(view, judgements.classes)
     folds = np.empty(len(classes), int)
-    folds[np.lexsort((whole.order, classes))] = np.arange(len(classes)) % _FOLDS
+    folds[np.lexsort((view.snapshot.order[rows], classes))] = np.arange(len(classes)) % _FOLDS
+
+    def part(mask: Mask) -> tuple[Snapshot, Array]:
+        return _with_lists(view.snapshot.subset(rows[mask])), classes[mask]
+
     learners: dict[str, tuple[Ranker, Callable[[Snapshot, Array], Tuning]]] = {
         "auto": (Auto(), _learn_weights),
         "selected": (Selected(), _learn_features),
@@ -77,36 +81,30 @@ def tune(library: Library, labels: FolderPath | None, progress: Progress) -> Tun
         scores = []
         for fold in range(_FOLDS):
             progress(number * _FOLDS + fold, len(learners) * _FOLDS)
-            training, known = (
-                _with_lists(whole.subset(np.flatnonzero(folds != fold))),
-                classes[folds != fold],
-            )
-            left_out = np.flatnonzero((folds == fold) & np.isin(classes, known))
-            queries = [(Example(whole.example(int(row)).vectors), classes[row]) for row in left_out]
-            tunings = Tuning(), learn(training, known)
-            scores.append(
-                [_precisions(ranker, replace(training, tuning=t), known, queries) for t in tunings]
-            )
+            # Left-out pictures are also all that is searched: a fit that merely gathers its
+            # training pictures would raise mAP among them, even on random labels.
+            training, left_out = part(folds != fold), part(folds == fold)
+            tunings = Tuning(), learn(*training)
+            scores.append([_precisions(ranker, tuning, *left_out) for tuning in tunings])
         before, after = np.hstack(scores)
         test = paired_test(after, before)
-        trials[name] = Trial(float(before.mean()), float(after.mean()), test, test.low > 0)
+        wins = test.mean > _LEAST_GAIN and test.p < 0.01
+        trials[name] = Trial(float(before.mean()), float(after.mean()), test, wins)
         if trials[name].kept:
             kept |= {
-                x: value
-                for x, value in vars(learn(_with_lists(whole), classes)).items()
-                if value is not None
+                x: value for x, value in vars(learn(*part(folds >= 0))).items() if value is not None
             }
     library.keep_tuning(Tuning(**kept))
     return TuningReport(trials, Tuning(**kept), judgements.unmatched)
 
 
-def _labelled(view: View, classes: Array) -> tuple[Snapshot, Array]:
+def _chosen(view: View, classes: Array) -> tuple[Rows, Array]:
     rows, first = np.unique(view.listing[1][classes >= 0], return_index=True)
     chosen = view.snapshot.order[rows].argsort()[:_MOST_PICTURES]
     classes = classes[classes >= 0][first][chosen]
-    if (np.unique(classes, return_counts=True)[1] >= _FOLDS).sum() < 2:
-        raise InputError("tuning needs labels for two classes of at least three different pictures")
-    return view.snapshot.subset(rows[chosen]), classes
+    if (np.unique(classes, return_counts=True)[1] >= 2 * _FOLDS).sum() < 2:
+        raise InputError("tuning needs labels for two classes of at least four different pictures")
+    return rows[chosen], classes
 
 
 def _with_lists(snapshot: Snapshot) -> Snapshot:
@@ -117,31 +115,27 @@ def _with_lists(snapshot: Snapshot) -> Snapshot:
 
 
 def _precisions(
-    ranker: Ranker, snapshot: Snapshot, classes: Array, queries: list[tuple[Example, int]]
+    ranker: Ranker, tuning: Tuning, snapshot: Snapshot, classes: Array, most: int | None = None
 ) -> Floats:
-    def score(example: Example, label: int) -> float:
-        rows: Rows = ranker.rank(Query([example]), snapshot).rows
-        return average_precision(classes[rows[rows != example.row]] == label)
-
-    return np.array([score(*query) for query in queries])
+    snapshot = replace(snapshot, tuning=tuning)
+    queries = np.flatnonzero(np.bincount(classes)[classes] > 1)[:most].tolist()
+    orders = ((row, ranked_others(ranker, snapshot, snapshot.live, row)) for row in queries)
+    return np.array([average_precision(classes[order] == classes[row]) for row, order in orders])
 
 
 def _learn_weights(snapshot: Snapshot, classes: Array) -> Tuning:
-    """One pass of coordinate ascent: raise each descriptor's weight for as long as that helps."""
-    rows = np.flatnonzero(np.bincount(classes)[classes] > 1)[:_TRAINING_QUERIES]
-    queries = [(snapshot.example(row), classes[row]) for row in rows]
+    """One pass of coordinate ascent: give each descriptor in turn the weight that helps most."""
 
     def quality(weights: dict[str, float]) -> float:
         return float(
-            _precisions(Auto(), replace(snapshot, tuning=Tuning(weights)), classes, queries).mean()
+            _precisions(Auto(), Tuning(weights), snapshot, classes, _TRAINING_QUERIES).mean()
         )
 
     weights: dict[str, float] = {}
     best = quality(weights)
-    for name in snapshot.automatic:
-        for step in _STEPS if [name] != list(snapshot.measure) else ():
-            if (reached := quality(weights | {name: step})) < best + _LEAST_GAIN:
-                break
+    for name in (name for name in snapshot.automatic if [name] != list(snapshot.measure)):
+        reached, step = max((quality(weights | {name: step}), step) for step in _STEPS)
+        if reached > best + _LEAST_GAIN:
             weights[name], best = step, reached
     return Tuning(weights=weights)
 

@@ -24,6 +24,11 @@ if Image.MAX_IMAGE_PIXELS:
 
 def open_raster(stream: IO[bytes], head: bytes) -> Image.Image:
     """Read the header. The pixels follow on `load`."""
+    if head.startswith(b"\xff\x0a") or head[4:8] == b"JXL ":
+        formats.require_reader("jxl")
+        from lookalike.pictures.jxl import read_jxl
+
+        return read_jxl(stream.read())
     if head.startswith(b"\xff\xd8"):
         # With an end marker, libjpeg shows what there is of a file cut short, as viewers do.
         stream = io.BytesIO(stream.read() + _END_OF_JPEG)
@@ -42,11 +47,6 @@ def open_raster(stream: IO[bytes], head: bytes) -> Image.Image:
 
 
 def _formats_for(head: bytes) -> list[str]:
-    if head.startswith(b"\xff\x0a") or head[4:8] == b"JXL ":
-        formats.require_reader("jxl")
-        import pillow_jxl  # noqa: F401  (registers itself)
-
-        return ["JXL"]
     if head[4:8] == b"ftyp" and b"avi" not in head[8:32]:
         _register_heif()
         return ["HEIF"]

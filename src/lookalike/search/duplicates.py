@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 from typing import Literal
 
@@ -78,12 +78,17 @@ def find_duplicates(
         hashes = ({file.record.hash for file in units[row]} for row in (first, second))
         return bool(distinct) and any((min(p), max(p)) in distinct for p in product(*hashes))
 
+    def is_dismissed(files: Sequence[PictureFile]) -> bool:
+        return all(
+            tuple(sorted((a.record.hash, b.record.hash))) in distinct for a, b in pairwise(files)
+        )
+
     precedence = {
         row: (-f[0].width * f[0].height, int(view.snapshot.order[row])) for row, f in units.items()
     }
     clusters = stars({pair: link.shares for pair, link in links.items()}, precedence, are_distinct)
     grouped = {row for cluster in clusters for row in cluster}
-    clusters += [[row] for row in units if row not in grouped and len(units[row]) > 1]
+    clusters += [[row] for row in units if row not in grouped and not is_dismissed(units[row])]
     groups = [_group(cluster, units, links, view) for cluster in clusters]
     if side_of:
         groups = [group for group in groups if len({side_of(m.record.path) for m in group}) > 1]

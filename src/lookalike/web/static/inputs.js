@@ -38,6 +38,5 @@ async function take(file) {
   if (!file) return;
   if (!file.size) return toast("That file is empty.");
   if (file.size > status.upload_limit) return toast(`That file is over the limit of ${status.upload_limit / 2 ** 20} MiB.`);
-  // A copy, so that the search survives the file being moved.
-  searchFrom(new Blob([await file.arrayBuffer()]));
+  await searchFrom(file);
 }

@@ -5,27 +5,42 @@ export const FILTERS = ["under", "pattern", "format", "transparent", "min_size",
 const FOR_THE_API = ["like", "unlike", "text", "colour", "region", "by", "method", ...FILTERS];
 const NO_EXAMPLE = { like: null, unlike: null, region: null, text: null, colour: null };
 
+// Bytes, since Chromium loses a Blob on the way back; and within Firefox's limit for one entry.
+const MOST_IN_HISTORY = 12 * 2 ** 20;
+const uploads = new Map();
+
+export function upload() {
+  const { key, bytes } = history.state ?? {};
+  if (bytes && !uploads.has(key)) uploads.set(key, new Blob([bytes]));
+  return uploads.get(key);
+}
+
 export const current = () => new URLSearchParams(location.hash.slice(1));
-export const upload = () => history.state?.upload;
 export const mainExample = () => upload() ?? current().get("like");
 export const hasQuery = () => Boolean(mainExample() || current().get("text") || current().get("colour"));
 
 // A null, empty or [] value removes its parameter.
-export function go(changes, picture = upload()) {
+export function go(changes, entry = history.state) {
   const next = current();
   for (const [name, value] of Object.entries(changes)) {
     next.delete(name);
     for (const each of [value ?? []].flat()) if (each !== "") next.append(name, each);
   }
-  history.pushState({ upload: picture ?? undefined }, "", `#${next}`);
+  history.pushState(entry, "", `#${next}`);
   dispatchEvent(new Event("navigated"));
 }
 
 // Start again from one example, an id or a Blob, or from none.
-export function searchFrom(example) {
+export async function searchFrom(example) {
   const view = current().get("view") === "compare" && example ? "compare" : null;
   const isBlob = example instanceof Blob;
-  go({ ...NO_EXAMPLE, view, cell: null, like: isBlob ? null : example }, isBlob ? example : null);
+  go({ ...NO_EXAMPLE, view, cell: null, like: isBlob ? null : example }, isBlob ? await entryFor(example) : null);
+}
+
+async function entryFor(blob) {
+  const [key, bytes] = [crypto.randomUUID(), await blob.arrayBuffer()];
+  uploads.set(key, new Blob([bytes])); // A copy, so that the search survives the file being moved.
+  return { key, bytes: blob.size <= MOST_IN_HISTORY ? bytes : null };
 }
 
 export function searchParameters(overrides = {}) {
