@@ -1,0 +1,111 @@
+import pytest
+from edits import SINGLE, edited, flat
+from PIL import Image, ImageDraw, ImageOps
+from samples import drawn, fish
+from scenes import encoded, names, scene, write_scenes
+
+from lookalike import Collection
+
+
+@pytest.fixture(scope="module")
+def scenes(tmp_path_factory):
+    folder = write_scenes(tmp_path_factory.mktemp("scenes").resolve(), range(60), (480, 360))
+    collection = Collection(folder, profile="classic")
+    collection.update()
+    return folder, collection
+
+
+@pytest.mark.parametrize(("number", "edit"), list(enumerate(SINGLE)))
+def test_the_source_of_an_edit_comes_first_and_alone_is_a_copy(number, edit, scenes):
+    folder, collection = scenes
+    hits = collection.search(edited(folder / f"{number}.png", edit, 0), k=5)
+    assert hits[0].path.name == f"{number}.png"
+    assert [hit.relation for hit in hits] == ["copy"] + ["similar"] * 4
+
+
+def test_a_copy_has_its_region_and_its_edit_in_words(scenes):
+    folder, collection = scenes
+    part = ImageOps.mirror(Image.open(folder / "20.png").crop((200, 100, 440, 280)))
+    [hit] = collection.search(part, k=1)
+    assert hit.region == pytest.approx((200, 100, 240, 180), abs=4)
+    assert hit.edit == "uncropped: the example is 25% of it, mirrored"
+
+
+def test_the_closest_copy_is_on_top_and_no_original_is_needed(folder, indexed):
+    scene(0).save(folder / "good.jpg", quality=92)
+    scene(0).crop((0, 0, 200, 170)).rotate(90, expand=True).save(folder / "part.jpg", quality=30)
+    indexed.update()
+    folder.rename(folder.with_name("away"))
+    good, part = indexed.search(folder / "0.png", k=2)
+    assert (good.path.name, good.edit) == ("good.jpg", "saved again")
+    assert part.edit == "cropped to 44%, turned 90° left"
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda image: image,
+        lambda image: image.resize((96, 96)),
+        lambda image: Image.merge("RGB", image.split()[::-1]),
+    ],
+    ids=["flattened", "small", "recoloured"],
+)
+def test_copies_of_flat_clip_art(edit, classic, samples):
+    copy = encoded(edit(flat(samples / "fish" / "fish-2.png")), "JPEG")
+    assert names(x for x in classic.search(copy) if x.relation == "copy") == ["fish-2.png"]
+
+
+def with_logo(image):
+    logo = drawn(fish, 0).resize((130, 130))
+    image.paste(logo, (180, 100), logo)
+    return image
+
+
+def with_caption(image):
+    draw = ImageDraw.Draw(image)
+    draw.rectangle((0, 185, 320, 240), "black")
+    draw.text((8, 195), "www.stock-pictures.example", "white", font_size=23)
+    return image
+
+
+def framed(seed):
+    frame = scene(50)
+    frame.paste(scene(seed, (240, 170)), (40, 35))
+    return frame
+
+
+def shot(seed):
+    """The same ground, on which something has moved."""
+    image = scene(50)
+    image.paste(scene(51, (70, 110)), (40 + 120 * seed, 70))
+    return image
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda seed: Image.new("RGB", (320, 240), (250 + seed,) * 3),
+        lambda seed: Image.blend(Image.new("RGB", (320, 240), "grey"), scene(seed + 30), 0.01),
+        lambda seed: with_logo(scene(seed + 30)),
+        lambda seed: with_caption(scene(seed + 30)),
+        framed,
+        shot,
+    ],
+    ids=["blank", "nearly flat", "logo", "caption", "frame", "two shots"],
+)
+def test_not_copies(make, tmp_path):
+    for seed in (0, 1):
+        make(seed).save(tmp_path / f"{seed}.png")
+    collection = Collection(tmp_path, profile="classic")
+    collection.update()
+    assert [hit.relation for hit in collection.search(tmp_path / "0.png")] == ["similar"]
+    assert collection.duplicates() == []
+
+
+def test_distinct_folds_copies_into_their_best_hit(folder, indexed):
+    scene(1).save(folder / "1.jpg")
+    scene(1).save(folder / "1.bmp")
+    indexed.update()
+    hits = indexed.search(folder / "0.png", distinct=True)
+    [stack] = [[hit, *hit.copies] for hit in hits if hit.copies]
+    assert len(hits) == 5 and sorted(names(stack)) == ["1.bmp", "1.jpg", "1.png"]

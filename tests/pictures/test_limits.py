@@ -1,0 +1,87 @@
+import gzip
+import struct
+import threading
+import time
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from PIL import Image
+from scenes import encoded, scene
+
+from lookalike import Collection, UnreadablePicture
+from lookalike.pictures import formats, limits
+from lookalike.pictures.decode import decode
+
+
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
+@pytest.mark.parametrize("side", [17_000, 100_000])
+def test_too_many_pixels_are_refused_from_the_header(side):
+    data = bytearray(encoded(Image.new("L", (1, 1))))
+    data[16:24] = struct.pack(">II", side, side)
+    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
+    with pytest.raises(UnreadablePicture, match="limit of 260 megapixels"):
+        decode(bytes(data))
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "a.png").open("wb") as stream:
+        stream.truncate(limits.MAX_FILE_BYTES + 1)
+    with pytest.raises(UnreadablePicture, match="limit of 2,048 MiB"):
+        decode(tmp_path / "a.png")
+
+
+def test_a_packed_svg_is_refused_by_its_unpacked_size():
+    with pytest.raises(UnreadablePicture, match="limit of 64 MiB"):
+        decode(gzip.compress(b"<svg>" + b" " * limits.MAX_SVG_BYTES, 1))
+
+
+def test_a_200_megapixel_photo_is_read():
+    large = scene(0).convert("L").resize((16320, 12240), Image.Resampling.NEAREST)
+    picture = decode(encoded(large, "JPEG"))
+    assert (picture.size, picture.rgb.shape) == ((16320, 12240), (336, 448, 3))
+
+
+def test_extreme_shapes_are_indexed_and_searched(folder):
+    sizes = [(1, 1), (20_000, 50), (50, 20_000), (3000, 1), (2, 3)]
+    for width, height in sizes:
+        scene(9, (width, height)).save(folder / f"wide-{width}.png")
+    collection = Collection(folder, profile="classic")
+    assert collection.update().skipped == []
+    assert set(sizes) < {(file.width, file.height) for file in collection.pictures()}
+    for file in collection.pictures():
+        assert len(collection.search(file)) == 10
+    assert isinstance(collection.duplicates(), list)
+
+
+def test_threads_never_hold_more_than_the_budget():
+    budget, held, peaks, lock = limits.Budget(100), [], [], threading.Lock()
+
+    def work(share):
+        with budget.hold(share):
+            with lock:
+                held.append(min(share, 100))
+                peaks.append(sum(held))
+            time.sleep(0.002)
+            with lock:
+                held.remove(min(share, 100))
+
+    with ThreadPoolExecutor(16) as pool:
+        list(pool.map(work, [30, 60, 500, 10] * 12))
+    assert max(peaks) == 100
+
+
+def test_a_missing_extra_is_named_and_its_files_are_read_once_it_is_there(folder, monkeypatch):
+    import pillow_jxl  # noqa: F401  (registers the writer)
+
+    scene(9).save(folder / "a.jxl")
+    collection = Collection(folder, profile="classic")
+    with monkeypatch.context() as patch:
+        patch.setitem(formats.EXTRAS, "jxl", "not_installed")
+        formats.installed_extras.cache_clear()
+        [(_, reason)] = collection.update().skipped
+        [unread] = collection.status()[0].unread
+    formats.installed_extras.cache_clear()
+    assert (unread.format, unread.count) == ("jxl", 1)
+    assert "[jxl]" in unread.install and unread.install in reason
+    assert collection.update().added == 1

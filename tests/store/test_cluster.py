@@ -1,0 +1,62 @@
+import subprocess
+import sys
+import time
+
+import pytest
+from distributed import Client
+from scenes import write_scenes
+
+from lookalike import Collection, LookalikeError
+from lookalike.indexing import describing
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler's address and two worker processes, started as the docs say."""
+    processes = []
+
+    def start(*arguments):
+        shared = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", tmp_path / "s.json"]
+        command = [sys.executable, "-m", "dask", *arguments, *shared]
+        processes.append(subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL))
+
+    try:
+        start("scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0")
+        for _ in range(2):
+            start("worker", "--nthreads", "1", "--no-nanny")
+        while not (tmp_path / "s.json").exists() and processes[0].poll() is None:
+            time.sleep(0.1)
+        with Client(scheduler_file=str(tmp_path / "s.json"), set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+            address = client.scheduler.address
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_gives_local_results_though_a_worker_dies(cluster, folder, fresh, assert_same):
+    address, workers = cluster
+    write_scenes(folder, range(6, 50))
+    (folder / "broken.png").write_text("hello")
+
+    def kill_midway(done, total):
+        if done >= 15:
+            workers[0].kill()
+
+    collection = Collection(folder, profile="classic")
+    report = collection.update(cluster=address, progress=kill_midway)
+    assert report.described == 50 and len(report.skipped) == 1 and workers[0].wait() < 0
+    assert_same(collection, fresh(folder))
+
+
+def test_workers_run_the_model_and_refuse_other_versions(cluster, folder, model, monkeypatch):
+    address, _ = cluster
+    collection = Collection(folder, profile="best")
+    assert collection.update(cluster=address).described == 6
+    pixels = (folder / "0.png").read_bytes() + b"\0"
+    assert collection.search(pixels, k=1, by=["meaning"])[0].score > 0.999
+    monkeypatch.setattr(describing, "PREVIEW", "+preview:other")
+    with pytest.raises(LookalikeError, match="other versions of: preview"):
+        Collection(folder, profile="classic").update(cluster=address)

@@ -1,0 +1,149 @@
+import os
+import random
+import resource
+import sqlite3
+import subprocess
+import sys
+import threading
+import time
+from contextlib import closing
+
+import pytest
+from scenes import names, scene, write_scenes
+
+from lookalike import Collection, StoreError
+from lookalike.indexing import guard
+from lookalike.store import database, schema
+
+# Commits after every few files, and says when it starts and how many files it has committed.
+INDEXER = """
+import sys
+from lookalike import Collection
+from lookalike.indexing import update
+update.COMMIT_SECONDS = 0.02
+collection = Collection(sys.argv[1], profile="classic")
+def progress(done, total):
+    print(collection.status()[0].pictures, flush=True)
+print(0, flush=True)
+collection.update(progress=progress)
+"""
+
+
+def indexer(folder, preamble="", **options):
+    command = [sys.executable, "-c", preamble + INDEXER, folder]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+
+
+def test_twenty_kills_lose_nothing(folder, fresh, assert_same):
+    moments, interrupted = random.Random(0), 0
+    for round in range(20):
+        write_scenes(folder, range(6 + 12 * round, 18 + 12 * round), (120, 90))
+        process = indexer(folder)
+        process.stdout.readline()
+        time.sleep(moments.uniform(0, 0.4))
+        process.kill()
+        committed = max(map(int, [0, *process.communicate()[0].split()]))
+        interrupted += process.returncode < 0
+        assert sum(x.pictures for x in Collection(folder).status()) >= committed
+    collection = Collection(folder, profile="classic")
+    assert collection.update().skipped == [] and interrupted >= 5
+    assert_same(collection, fresh(folder))
+    assert collection.library.database.run("PRAGMA integrity_check") == [("ok",)]
+
+
+@pytest.mark.parametrize("room", [20_000, 300_000, 900_000])
+def test_a_full_disk_gets_advice_and_loses_nothing(room, folder, fresh, assert_same):
+    write_scenes(folder, range(6, 40))
+    process = indexer(
+        folder, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+    )
+    out, errors = process.communicate()
+    assert b"Free some space" in errors.splitlines()[-1]
+    collection = Collection(folder, profile="classic")
+    assert collection.update().described <= 40 - max(map(int, [0, *out.split()]))
+    assert_same(collection, fresh(folder))
+
+
+def test_two_indexers_and_a_searcher_work_at_once(folder, indexed, fresh, assert_same):
+    write_scenes(folder, range(6, 60), (120, 90))
+    processes, seen = [indexer(folder), indexer(folder)], []
+    while any(process.poll() is None for process in processes):
+        seen.append(len(indexed.search(folder / "0.png", k=None, by=["palette"])))
+        time.sleep(0.02)
+    assert [process.communicate()[1] for process in processes] == [b"", b""]
+    assert seen == sorted(seen) and len(set(seen)) > 2
+    assert_same(indexed, fresh(folder))
+
+
+@pytest.mark.parametrize("damage", ["delete", "shorten", "overwrite"])
+def test_a_damaged_derived_file_is_rebuilt(damage, folder, indexed, home):
+    expected = names(indexed.search(scene(9)))
+    for index in range(0, 15, 2):
+        path = sorted(x for x in home.rglob("*.bin") if x.stat().st_size)[index]
+        size = path.stat().st_size
+        path.unlink()
+        if damage != "delete":
+            path.write_bytes(b"\xff" * (size // 2 if damage == "shorten" else size))
+        assert names(Collection(folder).search(scene(9))) == expected
+
+
+@pytest.mark.parametrize("start", [0, 4096])
+def test_a_damaged_database_is_reported_and_left_alone(start, folder, home, run):
+    run("index", folder, "--profile", "classic")
+    path = home / "store.sqlite"
+    damaged = path.read_bytes()[:start].ljust(path.stat().st_size, b"\x55")
+    path.write_bytes(damaged)
+    assert "is damaged" in run("index", folder, status=1).stderr
+    assert path.read_bytes() == damaged
+
+
+def test_a_newer_schema_is_refused(folder, indexed, home):
+    with closing(sqlite3.connect(home / "store.sqlite")) as connection:
+        connection.execute("PRAGMA user_version = 99")
+    with pytest.raises(StoreError, match="upgrade"):
+        Collection(folder)
+
+
+def test_a_later_step_migrates_and_keeps_all(folder, indexed, monkeypatch):
+    step = ("CREATE TABLE later (x)",)
+    monkeypatch.setattr(database, "MIGRATIONS", (*schema.MIGRATIONS, step))
+    collection = Collection(folder)
+    assert collection.library.database.run("SELECT * FROM later") == []
+    assert collection.update().described == 0 and len(collection.pictures()) == 6
+
+
+@pytest.fixture
+def faulty_decoder(tmp_path, monkeypatch):
+    """Make every process that starts from now on run a statement when it opens 3.png."""
+
+    def install(statement):
+        (tmp_path / "sitecustomize.py").write_text(
+            "import os, time\nfrom lookalike.pictures import decode as module\n"
+            "real = module.decode_stream\n"
+            "def faulty(stream, name='', *rest):\n"
+            f"    if name.endswith('3.png'): {statement}\n"
+            "    return real(stream, name, *rest)\n"
+            "module.decode_stream = faulty\n"
+        )
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+
+    return install
+
+
+def test_a_decoder_that_crashes_costs_one_run_and_one_file(folder, faulty_decoder, run):
+    faulty_decoder("os.kill(os.getpid(), 9)")
+    run("index", folder, "--profile", "classic", status=-9)
+    assert "3.png: the decoder crashed on it" in run("index", folder).stderr
+    assert len(Collection(folder).pictures()) == 5
+
+
+def test_a_decoder_that_hangs_is_given_up_on(folder, faulty_decoder, monkeypatch):
+    faulty_decoder("time.sleep(600)")
+    released, decode = threading.Event(), guard.decode
+    monkeypatch.setattr(guard, "PATIENCE_SECONDS", 1.5)
+    monkeypatch.setattr(
+        guard, "decode", lambda x: released.wait() if os.path.basename(x) == "3.png" else decode(x)
+    )
+    report = Collection(folder, profile="classic").update()
+    released.set()
+    assert report.added == 5 and "hung" in report.skipped[0][1]
