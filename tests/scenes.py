@@ -13,7 +13,8 @@ def scene(seed, size=(320, 240)):
     for radius in np.geomspace(70, 7, 260):
         centre = random.uniform(0, (640, 480))
         corners = centre + random.uniform(-radius, radius, (4, 2))
-        draw.polygon(corners.ravel().tolist(), tuple(random.integers(0, 256, 3).tolist()))
+        colour = random.integers(0, 170) + random.integers(0, 86, 3)
+        draw.polygon(corners.ravel().tolist(), tuple(colour.tolist()))
     return image.resize(size)
 
 

@@ -7,16 +7,19 @@ simple picture may be recoloured or reframed, but when it is both, its colours m
 import cv2
 import numpy as np
 
-from lookalike.arrays import Floats
+from lookalike.arrays import Floats, Pixels
+from lookalike.copies.comparison import Cells
 from lookalike.copies.match import Match
-from lookalike.copies.overlay import overlay
+from lookalike.copies.overlay import Overlay, overlay
+from lookalike.descriptors.figure import rim
 
 _SIDE = 64
-_SAME_FRAME = 0.9
+_SAME_FRAME, _CONTAINED = 0.9, 0.97
 
 
-def may_be_coincidence(match: Match, is_sparse: bool) -> bool:
-    if min(match.shares) > _SAME_FRAME and not match.overlaid:
+def may_be_coincidence(match: Match, fine: Overlay, cells: Cells, is_sparse: bool) -> bool:
+    is_reframed = min(match.shares) <= _SAME_FRAME
+    if not is_reframed and not match.overlaid:
         return False
     if (pair := overlay(match.first, match.second, match.matrix, _SIDE, in_colour=True)) is None:
         return True
@@ -28,15 +31,45 @@ def may_be_coincidence(match: Match, is_sparse: bool) -> bool:
     ours, theirs = first[inside], second[inside]
     if not len(ours):
         return True
-    typical_change = float(np.percentile(np.linalg.norm(ours - theirs, axis=1), 60))
+    change = np.linalg.norm(ours - theirs, axis=1)
+    typical_change, large_change = np.percentile(change, [60, 90])
     if _repeats(first[..., 0]):
-        return typical_change > 8
+        return bool(typical_change > 8)
+    smaller = match.first if match.shares[0] > match.shares[1] else match.second
+    if is_reframed and _is_emblem(smaller.grey):
+        is_exact = typical_change < 5 and large_change < 11 and cells.typical > 0.975
+        if not is_exact or not _is_one_within_the_other(match):
+            return True
     if not is_sparse:
         return False
     if match.overlaid:
         drawn = np.abs(ours[:, 0] - np.median(ours[:, 0])) > 10
-        return bool(drawn.any() and np.median(np.linalg.norm(ours - theirs, axis=1)[drawn]) > 25)
+        is_recoloured = drawn.any() and np.median(change[drawn]) > 25
+        return bool(is_recoloured or cells.typical < 0.987 or not _differs_by_writing(fine))
     return _correlation(ours[:, 0], theirs[:, 0]) < 0.93
+
+
+def _is_emblem(grey: Pixels) -> bool:
+    """Whether it is a whole drawing on a plain ground. A crop would cut through the drawing."""
+    edge = rim(grey).astype(int)
+    return bool((np.abs(edge - np.median(edge)) <= 24).mean() > 0.75)
+
+
+def _is_one_within_the_other(match: Match) -> bool:
+    """Cropping and pasting leave it so. Only turning by an odd angle loses corners of both."""
+    x, y = np.abs(match.matrix[:2, 0])
+    return bool(max(match.shares) > _CONTAINED or min(x, y) > 0.05 * max(x, y))
+
+
+def _differs_by_writing(pair: Overlay) -> bool:
+    """Whether one line crosses many strokes or a whole bar. Another mouth on a smiley does not."""
+    difference = pair.first - pair.second
+    strokes, bar = (
+        np.abs(cv2.Sobel(difference, cv2.CV_32F, *order)) * pair.mask > 100
+        for order in ((1, 0), (0, 1))
+    )
+    crossings = (strokes[:, 1:] > strokes[:, :-1]).sum(1)
+    return bool(crossings.max() >= 16 or (bar.sum(1) > 0.9 * pair.mask.sum(1) + 1).any())
 
 
 def _repeats(lightness: Floats) -> bool:

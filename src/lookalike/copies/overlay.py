@@ -1,6 +1,6 @@
 """Lay two pictures on one canvas, at the detail that both have."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -71,6 +71,22 @@ def refined(pair: Overlay) -> Floats:
     zoom, turn, right, lower = np.linalg.lstsq(normal, weighted @ error.ravel(), rcond=1e-9)[0]
     nudge = np.array([[1 + zoom, -turn, right], [turn, 1 + zoom, lower], [0, 0, 1]])
     return np.asarray(pair.matrix @ np.linalg.inv(pair.onto_canvas) @ nudge @ pair.onto_canvas)
+
+
+def recoloured(first: Print, second: Print, pair: Overlay) -> Overlay | None:
+    """`pair` with the first's grey mixed anew from its colours, as nearly the second's as can be.
+
+    A change of hue makes some edges of a grey picture fade and others appear. None if there are no
+    colours to mix.
+    """
+    if not (first.is_colourful and second.is_colourful):
+        return None
+    rgb = cv2.split(_drawn(first, pair.onto_canvas, (pair.mask.shape[1], pair.mask.shape[0]), True))
+    terms = np.stack([*rgb, np.maximum.reduce(rgb), np.minimum.reduce(rgb), np.ones_like(rgb[0])])
+    inside = pair.mask > 0
+    known = terms[:, inside].astype(float)
+    mix = np.linalg.lstsq(known @ known.T, known @ pair.second[inside], rcond=1e-8)[0]
+    return replace(pair, first=np.tensordot(mix, terms, 1).astype(np.float32))
 
 
 def detail(grey: Floats, mask: Pixels, fine: float, coarse: float) -> Floats:

@@ -37,6 +37,10 @@ class Print:
         return open_preview(self.preview, in_colour=False)
 
     @cached_property
+    def is_colourful(self) -> bool:
+        return bool(np.ptp(self.rgb[::8, ::8], axis=2).mean() > 8)
+
+    @cached_property
     def extent(self) -> Floats:
         return np.asarray(np.array(self.size) / max(self.size))
 

@@ -3,11 +3,12 @@
 import cv2
 import numpy as np
 
+from lookalike.arrays import Floats
 from lookalike.copies.alignment import Guess, guesses, is_sound
 from lookalike.copies.coincidence import may_be_coincidence
 from lookalike.copies.comparison import compare
 from lookalike.copies.match import Match, shares_of
-from lookalike.copies.overlay import detail, overlay, refined
+from lookalike.copies.overlay import detail, overlay, recoloured, refined
 from lookalike.copies.prints import Print
 from lookalike.copies.verdict import judge
 
@@ -43,16 +44,23 @@ def _confirm(first: Print, second: Print, guess: Guess) -> Match | None:
             and (rough := overlay(first, second, matrix, _ROUGH_SIDE))
         ):
             matrix = refined(rough)
+    return _judged(first, second, matrix)
+
+
+def _judged(first: Print, second: Print, matrix: Floats) -> Match | None:
     for _ in range(3):
         if not is_sound(matrix) or (pair := overlay(first, second, matrix, _FINE_SIDE)) is None:
             return None
-        cells = compare(pair)
-        if verdict := judge(cells, min(shares_of(first, second, matrix)) < _PART):
-            match = Match(first, second, matrix, verdict.closeness, verdict.overlaid, cells.blur)
-            return None if may_be_coincidence(match, verdict.is_sparse) else match
-        if cells.typical < 0.6:
-            return None
-        before, matrix = matrix, refined(pair)
-        if np.abs(cv2.transform(first.corners[None], (matrix - before)[:2])).max() < 0.001:
-            return None
-    return None
+        cells, is_part = compare(pair), min(shares_of(first, second, matrix)) < _PART
+        if (verdict := judge(cells, is_part)) or cells.typical < 0.6:
+            break
+        matrix = refined(pair)
+        if np.abs(cv2.transform(first.corners[None], (matrix - pair.matrix)[:2])).max() < 0.001:
+            break
+    if not verdict and cells.typical > 0.75 and (repainted := recoloured(first, second, pair)):
+        cells = compare(repainted)
+        verdict = judge(cells, is_part)
+    if not verdict:
+        return None
+    match = Match(first, second, pair.matrix, verdict.closeness, verdict.overlaid, cells.blur)
+    return None if may_be_coincidence(match, pair, cells, verdict.is_sparse) else match

@@ -13,7 +13,7 @@ from lookalike.indexing.update import Progress
 from lookalike.indexing.workers import usable_cores
 from lookalike.search.view import View
 
-_MISSES_BY_MEASURE, _MISSES_BY_VOTES = 3, 2
+_MISSES_BY_MEASURE, _MISSES_BY_VOTES = 4, 2
 _MOST_VOTED = 40
 _BLOCK = 64
 
