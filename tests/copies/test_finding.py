@@ -28,7 +28,7 @@ def test_a_copy_has_its_region_and_its_edit_in_words(scenes):
     part = ImageOps.mirror(Image.open(folder / "20.png").crop((200, 100, 440, 280)))
     [hit] = collection.search(part, k=1)
     assert hit.region == pytest.approx((200, 100, 240, 180), abs=4)
-    assert hit.edit == "uncropped: the example is 25% of it, mirrored"
+    assert hit.edit == "example cropped to 25% of it, mirrored"
 
 
 def test_the_closest_copy_is_on_top_and_no_original_is_needed(folder, indexed):

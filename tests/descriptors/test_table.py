@@ -52,17 +52,14 @@ def test_patterns_match_scikit_image_where_its_interpolation_changes_nothing():
     grey = (3 * x + 8 * y).astype(np.uint8)
     expected = local_binary_pattern(grey, 8, 1, "uniform")[1:-1, 1:-1].astype(int)
     np.testing.assert_allclose(
-        pattern_shares(grey, 0), np.bincount(expected.ravel(), None, 10) / 324
+        pattern_shares(grey[None], [0]).ravel(), np.bincount(expected.ravel(), None, 10) / 324
     )
 
 
 def test_patterns_on_paper():
     pit = np.array([[9, 9, 9], [9, 0, 9], [9, 9, 9]], np.uint8)
     cross = np.array([[0, 9, 0], [9, 5, 9], [0, 9, 0]], np.uint8)
-    found = [
-        pattern_shares(grey, margin).argmax() for grey, margin in ((pit, 2), (pit, 9), (cross, 2))
-    ]
-    assert found == [8, 0, 9]
+    assert pattern_shares(np.stack([pit, cross]), [2, 9]).argmax(2).tolist() == [[8, 0], [9, 0]]
 
 
 def test_a_family_shares_its_weight_among_its_members():

@@ -11,7 +11,7 @@ from lookalike import ModelError
 from lookalike.descriptors.meaning import Meaning
 from lookalike.descriptors.table import model_for
 from lookalike.neural import towers, weights
-from lookalike.neural.build import choose_precision
+from lookalike.neural.build import is_faithful
 from lookalike.neural.cache import cached_file
 from lookalike.neural.dense import Linear, dense, dense_int8, quantise_weights
 from lookalike.neural.graph import Graph
@@ -76,7 +76,7 @@ def test_int8_is_kept_only_where_it_agrees_with_float32(fault, keeps_int8):
         return graph.serialise(graph("LpNormalization", y))
 
     probes = list(random.standard_normal((4, 1, 32), np.float32))
-    assert choose_precision(write, probes) == write(keeps_int8)
+    assert is_faithful(write, probes) == keeps_int8
 
 
 def test_a_damaged_model_file_is_reported_and_left_alone(tmp_path, monkeypatch):

@@ -104,7 +104,7 @@ def reproduce(
     ] = "classic",
     threads: options.Threads = None,
 ) -> None:
-    """Repeat a paper's experiment on a folder of class subfolders, beside the paper's figures."""
+    """Repeat a paper's experiment on a folder of class subfolders."""
     from lookalike import Collection
     from lookalike.evaluation import abdulsalam, paik
 

@@ -45,7 +45,7 @@ def index(
 
 def status(
     folders: Annotated[
-        list[Path] | None, Argument(metavar="[FOLDER]...", help="By default, every indexed folder.")
+        list[Path] | None, Argument(metavar="FOLDER", help="By default, every indexed folder.")
     ] = None,
     json: options.Json = False,
 ) -> None:

@@ -7,14 +7,14 @@ from typer import Argument, BadParameter, Option
 
 Folders = Annotated[
     list[Path],
-    Argument(metavar="FOLDER...", help="One or more folders, which form one collection."),
+    Argument(metavar="FOLDER", help="One or more folders, which form one collection."),
 ]
 Profile = Annotated[
     str | None,
     Option(metavar="best|fast|classic", help="By default the folder's last profile, else best."),
 ]
 Threads = Annotated[
-    int | None, Option(metavar="N", help="Pictures to describe at once; by default one a core.")
+    int | None, Option(metavar="N", help="Pictures to describe at once; by default cores + 1.")
 ]
 Exclude = Annotated[
     list[str] | None,

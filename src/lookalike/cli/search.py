@@ -24,7 +24,7 @@ _MOST_ON_A_SHEET = 500
 
 def search(
     examples: Annotated[
-        list[Path] | None, Argument(metavar="[EXAMPLE]...", help="Pictures to look for.")
+        list[Path] | None, Argument(metavar="EXAMPLE", help="Pictures to look for.")
     ] = None,
     *,
     folders: Annotated[

@@ -1,6 +1,7 @@
 """Draw a contact sheet of hits, and a mosaic of the map."""
 
 import io
+import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 _SIDE, _GAP, _COLUMNS, _LINE = 200, 16, 6, 15
 _INK, _FAINT, _GROUND, _ACCENT = "#22252a", "#8a9099", "#f1f2f4", "#2f6fde"
+_LEGEND = "A bar is a percentile of closeness; beside it stands how much that family counted."
 
 
 def contact_sheet(
@@ -21,11 +23,12 @@ def contact_sheet(
 ) -> Image.Image:
     count = len(examples) + len(hits)
     columns = max(1, min(_COLUMNS, count))
-    height = _SIDE + _GAP + _LINE * (3 + max((len(hit.evidence) for hit in hits), default=0))
+    height = _SIDE + _GAP + _LINE * (4 + max((len(hit.evidence) for hit in hits), default=0))
     sheet = Image.new(
         "RGB", (_GAP + columns * (_SIDE + _GAP), 48 - count // -columns * height), "white"
     )
-    ImageDraw.Draw(sheet).text((_GAP, 14), printable(title), _INK, font_size=16)
+    ImageDraw.Draw(sheet).text((_GAP, 8), printable(title), _INK, font_size=16)
+    ImageDraw.Draw(sheet).text((_GAP, 29), _LEGEND, _FAINT, font_size=11)
     tiles = [_tile(Image.fromarray(example.rgb), height, ["Example"]) for example in examples]
     tiles += [_hit_tile(collection, hit, rank, height) for rank, hit in enumerate(hits, 1)]
     for index, tile in enumerate(tiles):
@@ -45,10 +48,7 @@ def mosaic_picture(collection: Collection, mosaic: "Mosaic") -> Image.Image:
 
 
 def _hit_tile(collection: Collection, hit: Hit, rank: int, height: int) -> Image.Image:
-    lines = [
-        f"{rank}. {hit.path.name}",
-        f"{hit.score:.3f}  {hit.relation}" + (f": {hit.edit}" if hit.edit else ""),
-    ]
+    lines = [f"{rank}. {hit.path.name}", f"{hit.score:.3f}  {hit.relation}"]
     tile = _tile(Image.open(io.BytesIO(collection.preview(hit))), height, lines)
     draw = ImageDraw.Draw(tile)
     for line, (family, evidence) in enumerate(hit.evidence.items(), 2):
@@ -58,6 +58,8 @@ def _hit_tile(collection: Collection, hit: Hit, rank: int, height: int) -> Image
         colour = _ACCENT if evidence["weight"] else "#c4c9d1"
         draw.rectangle((54, top + 4, 54 + 1.06 * evidence["percentile"], top + 9), colour)
         draw.text((_SIDE, top), f"{evidence['weight']:.0%}", _FAINT, font_size=11, anchor="ra")
+    edit = textwrap.fill((hit.edit or "").replace("°", " deg"), 36, max_lines=2, placeholder="...")
+    draw.text((0, _SIDE + 6 + (2 + len(hit.evidence)) * _LINE), edit, _ACCENT, font_size=11)
     return tile
 
 
@@ -67,6 +69,5 @@ def _tile(picture: Image.Image, height: int, lines: Sequence[str]) -> Image.Imag
     picture.thumbnail((_SIDE, _SIDE))
     tile.paste(picture, ((_SIDE - picture.width) // 2, (_SIDE - picture.height) // 2))
     for number, line in enumerate(lines):
-        text = printable(line).replace("°", " deg")
-        ImageDraw.Draw(tile).text((0, _SIDE + 4 + number * _LINE), text, _INK, font)
+        ImageDraw.Draw(tile).text((0, _SIDE + 4 + number * _LINE), printable(line), _INK, font)
     return tile

@@ -57,6 +57,7 @@ def _judged(first: Print, second: Print, matrix: Floats) -> Match | None:
         matrix = refined(pair)
         if np.abs(cv2.transform(first.corners[None], (matrix - pair.matrix)[:2])).max() < 0.001:
             break
+    assert pair
     if not verdict and cells.typical > 0.75 and (repainted := recoloured(first, second, pair)):
         cells = compare(repainted)
         verdict = judge(cells, is_part)

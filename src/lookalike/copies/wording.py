@@ -10,19 +10,19 @@ from lookalike.copies.match import Match
 from lookalike.copies.overlay import overlay
 
 
-def describe_edit(match: Match) -> str:
+def describe_edit(match: Match, first: str = "example") -> str:
     """How the second picture differs from the first, such as "cropped to 20%, mirrored"."""
-    words = [*_framing(match), *_geometry(match), *_appearance(match)]
+    words = [*_framing(match, first), *_geometry(match), *_appearance(match)]
     return ", ".join(words) or "saved again"
 
 
-def _framing(match: Match) -> list[str]:
+def _framing(match: Match, first: str) -> list[str]:
     shown, filled = match.shares
     words = [f"cropped to {shown:.0%}"] if shown < 0.95 else []
     if match.second_is_framed:
         words.append("set in a larger picture")
     elif filled < 0.95 <= shown:
-        words.append(f"uncropped: the example is {filled:.0%} of it")
+        words.append(f"{first} cropped to {filled:.0%} of it")
     return words
 
 

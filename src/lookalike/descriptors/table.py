@@ -13,6 +13,7 @@ from lookalike.descriptors.edges import edges
 from lookalike.descriptors.gradient import gradient
 from lookalike.descriptors.grain import grain
 from lookalike.descriptors.grey_histogram import grey_histogram
+from lookalike.descriptors.keypoints import KEYPOINT_SIDE
 from lookalike.descriptors.meaning import Meaning
 from lookalike.descriptors.min_max import min_max
 from lookalike.descriptors.outline import outline
@@ -63,15 +64,17 @@ class Profile(NamedTuple):
     """Attributes:
     measure: The descriptors that the stored neighbour lists are built on.
     schedule: The tokens left after each layer of the encoder; None for no encoder.
+    keypoint_side: The size at which keypoints are sought. Smaller finds fewer small crops.
     """
 
     measure: tuple[str, ...]
     schedule: tuple[int, ...] | None
+    keypoint_side: int = KEYPOINT_SIDE
 
 
 PROFILES = {
-    "best": Profile(("meaning",), (196, 196, 196, 176, 150, 130, 120, 112, 108, 104, 100, 88)),
-    "fast": Profile(("meaning",), (176, 144, 116, 96, 80, 72, 64, 60, 56, 52, 48, 40)),
+    "best": Profile(("meaning",), (196, 196, 196, 176, 150, 130, 130, 110, 110, 110, 110, 72)),
+    "fast": Profile(("meaning",), (144, 108, 86, 66, 66, 50, 50, 50, 38, 38, 38, 18), 112),
     "classic": Profile(("outline", "edges", "palette", "patterns", "grain"), None),
 }
 

@@ -16,7 +16,7 @@ from lookalike.evaluation.tables import Table
 from lookalike.indexing.update import Progress
 from lookalike.ranking.auto import Auto
 from lookalike.ranking.concat import V1_TO_V4, Selected
-from lookalike.ranking.neighbours import build_lists
+from lookalike.ranking.neighbours import with_lists
 from lookalike.ranking.ranker import Ranker
 from lookalike.ranking.selection import select_with_labels
 from lookalike.ranking.snapshot import Snapshot, Tuning
@@ -69,7 +69,7 @@ def tune(library: Library, labels: FolderPath | None, progress: Progress) -> Tun
     folds[np.lexsort((view.snapshot.order[rows], classes))] = np.arange(len(classes)) % _FOLDS
 
     def part(mask: Mask) -> tuple[Snapshot, Array]:
-        return _with_lists(view.snapshot.subset(rows[mask])), classes[mask]
+        return with_lists(view.snapshot.subset(rows[mask])), classes[mask]
 
     learners: dict[str, tuple[Ranker, Callable[[Snapshot, Array], Tuning]]] = {
         "auto": (Auto(), _learn_weights),
@@ -105,13 +105,6 @@ def _chosen(view: View, classes: Array) -> tuple[Rows, Array]:
     if (np.unique(classes, return_counts=True)[1] >= 2 * _FOLDS).sum() < 2:
         raise InputError("tuning needs labels for two classes of at least four different pictures")
     return rows[chosen], classes
-
-
-def _with_lists(snapshot: Snapshot) -> Snapshot:
-    measure = dict.fromkeys(snapshot.measure, 1.0)
-    return replace(
-        snapshot, lists=build_lists(snapshot, snapshot.live, measure, snapshot.automatic)
-    )
 
 
 def _precisions(

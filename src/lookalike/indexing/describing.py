@@ -13,7 +13,6 @@ from lookalike.pictures.preview import make_preview
 from lookalike.store.results import Description, Facts
 
 PREVIEW = f"+preview:1:{DECODER_VERSION}"
-KEYPOINTS = f"+keypoints:{KEYPOINTS_VERSION}:{DECODER_VERSION}"
 
 
 @dataclass(frozen=True)
@@ -21,10 +20,16 @@ class Recipe:
     """All that is computed for each picture of a collection."""
 
     descriptors: tuple[Descriptor, ...]
+    keypoint_side: int
+
+    @property
+    def keypoints(self) -> str:
+        """Their fingerprint."""
+        return f"+keypoints:{KEYPOINTS_VERSION}:{self.keypoint_side}:{DECODER_VERSION}"
 
     @cached_property
     def fingerprints(self) -> frozenset[str]:
-        return frozenset({PREVIEW, KEYPOINTS, *(d.fingerprint for d in self.descriptors)})
+        return frozenset({PREVIEW, self.keypoints, *(d.fingerprint for d in self.descriptors)})
 
     def describe(self, picture: Picture, wanted: Collection[str]) -> Description:
         values = {
@@ -32,8 +37,8 @@ class Recipe:
         }
         if PREVIEW in wanted:
             values[PREVIEW] = make_preview(picture)
-        if KEYPOINTS in wanted:
-            values[KEYPOINTS] = find_keypoints(picture.grey).tobytes()
+        if self.keypoints in wanted:
+            values[self.keypoints] = find_keypoints(picture.grey, self.keypoint_side).tobytes()
         facts = Facts(picture.pixel_hash, *picture.size, picture.format, picture.alpha is not None)
         return Description(facts, values)
 

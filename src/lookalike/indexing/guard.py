@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import Future
+from queue import SimpleQueue
 
 import numpy as np
 
@@ -21,21 +22,36 @@ _REFUSED = 3
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def decode_patiently(path: str) -> Picture:
-    """A thread cannot be stopped, so one that takes too long is left behind."""
-    future: Future[Picture] = Future()
+class PatientDecoder:
+    """Decodes on threads of its own. One cannot be stopped, so one that hangs is left behind."""
 
-    def run() -> None:
+    def __init__(self, threads: int) -> None:
+        self._jobs: SimpleQueue[tuple[str, Future[Picture]] | None] = SimpleQueue()
+        for _ in range(threads):
+            self._add_thread()
+
+    def decode(self, path: str) -> Picture:
+        future: Future[Picture] = Future()
+        self._jobs.put((path, future))
         try:
-            future.set_result(decode(path))
-        except BaseException as error:
-            future.set_exception(error)
+            return future.result(PATIENCE_SECONDS)
+        except TimeoutError:
+            self._add_thread()
+            return decode_apart(path)  # It may only have been queueing behind the real culprit.
 
-    threading.Thread(target=run, daemon=True).start()
-    try:
-        return future.result(PATIENCE_SECONDS)
-    except TimeoutError:
-        return decode_apart(path)  # It may only have been queueing behind the real culprit.
+    def close(self) -> None:
+        self._jobs.put(None)
+
+    def _add_thread(self) -> None:
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def _work(self) -> None:
+        while job := self._jobs.get():
+            try:
+                job[1].set_result(decode(job[0]))
+            except BaseException as error:
+                job[1].set_exception(error)
+        self.close()  # For the next thread.
 
 
 def decode_apart(path: str) -> Picture:

@@ -4,8 +4,10 @@ import os
 from collections.abc import Collection
 from typing import Protocol
 
+import numpy as np
+
 from lookalike.indexing.describing import Recipe
-from lookalike.indexing.guard import decode_apart, decode_patiently
+from lookalike.indexing.guard import PatientDecoder, decode_apart
 from lookalike.store.journal import Journal
 from lookalike.store.results import Description
 
@@ -22,16 +24,22 @@ class Workers(Protocol):
 class LocalWorkers:
     def __init__(self, recipe: Recipe, journal: Journal, threads: int | None) -> None:
         self._recipe, self._journal = recipe, journal
-        self.capacity = threads or usable_cores()
+        # The spare thread fills the gaps in which others wait for a disk or the interpreter.
+        self.capacity = threads or usable_cores() + 1
+        self._decoder = PatientDecoder(self.capacity)
+        # Once it has freed a block this large, glibc stops handing each picture's scratch memory
+        # back to the system, which costs a quarter of the time.
+        np.empty(30 * 1024**2, np.uint8)
 
     def describe(self, path: str, hash: bytes, wanted: Collection[str]) -> Description:
         if hash in self._journal.suspects:
             return self._recipe.describe(decode_apart(path), wanted)
         with self._journal.decoding(hash):
-            picture = decode_patiently(path)
+            picture = self._decoder.decode(path)
         return self._recipe.describe(picture, wanted)
 
     def close(self) -> None:
+        self._decoder.close()
         self._journal.close()
 
 

@@ -29,25 +29,23 @@ def build(tower: str, schedule: Sequence[int], folder: Path | None, int8: bool) 
         with safe_open(path, "np") as file:
             if tower == "text":
                 write, probes = partial(towers.text_tower, file.get_tensor), _text_probes()
-            else:
-                write = partial(towers.image_tower, file.get_tensor, schedule=schedule)
-                probes = _image_probes()
-            return choose_precision(write, probes) if int8 else write(False)
+                return write(int8 and is_faithful(write, probes))
+            # Checked with all tokens: merging would turn small errors into other merges.
+            write = partial(towers.image_tower, file.get_tensor)
+            return write(int8 and is_faithful(write, _image_probes()), schedule)
     except (SafetensorError, ValueError) as error:
         raise ModelError(
             f"{path} is damaged, or is not {weights.REPOSITORY}; replace it ({error})"
         ) from error
 
 
-def choose_precision(write: Callable[[bool], bytes], probes: Sequence[Array]) -> bytes:
-    """`write(True)`, the int8 graph, unless it strays from `write(False)` on the probes."""
-    exact, quick = write(False), write(True)
-    expected, found = (np.stack(list(map(Session(graph), probes))) for graph in (exact, quick))
-    agreement = (expected * found).sum(1).mean()
-    if agreement >= LEAST_AGREEMENT:
-        return quick
-    log.warning("int8 is inexact on this processor (cosine %.3f); using float32.", agreement)
-    return exact
+def is_faithful(write: Callable[[bool], bytes], probes: Sequence[Array]) -> bool:
+    """Whether `write(True)`, the int8 graph, stays close to `write(False)` on the probes."""
+    expected, found = (np.stack(list(map(Session(write(x)), probes))) for x in (False, True))
+    agreement = float((expected * found).sum(1).mean())
+    if agreement < LEAST_AGREEMENT:
+        log.warning("int8 is inexact on this processor (cosine %.3f); using float32.", agreement)
+    return agreement >= LEAST_AGREEMENT
 
 
 def _image_probes() -> list[Array]:

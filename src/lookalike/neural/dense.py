@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 import numpy as np
+from onnx import TensorProto
 
 from lookalike.arrays import Array, Floats
 from lookalike.neural.graph import Graph
@@ -40,6 +41,15 @@ def quantise_weights(weight: Floats) -> tuple[Array, Floats]:
 
 def dense(graph: Graph, x: str, layer: Linear) -> str:
     return graph("Add", graph("MatMul", x, layer.weight), layer.bias)
+
+
+def dense_on_pixels(graph: Graph, pixels: str, layer: Linear, int8: bool) -> str:
+    """For uint8 input. Taken from mid-grey, it adds up less of the weights' rounding."""
+    if not int8:
+        return dense(graph, graph("Cast", pixels, to=TensorProto.FLOAT), layer)
+    weight, scales = quantise_weights(layer.weight)
+    product = graph("MatMulIntegerToFloat", pixels, weight, 1.0, scales, np.uint8(128))
+    return graph("Add", product, layer.bias + 128 * layer.weight.sum(0))
 
 
 def dense_int8(graph: Graph, x: str, layer: Linear, inputs: Inputs) -> str:

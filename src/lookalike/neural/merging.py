@@ -1,7 +1,7 @@
 """Merge tokens that carry the same information, so that later layers have fewer to work on.
 
-The matching is that of Token Merging (Bolya et al. 2023). Its cost is weighted as in Ward's
-clustering, by the attention that each token receives, so that important tokens merge last.
+The idea is Token Merging (Bolya et al. 2023). Here any token may merge into any other, at the cost
+of Ward's clustering weighted by the attention that each receives, so important tokens merge last.
 """
 
 from typing import NamedTuple
@@ -10,6 +10,8 @@ import numpy as np
 from onnx import TensorProto
 
 from lookalike.neural.graph import Graph
+
+_NEVER = 1e30
 
 
 class Tokens(NamedTuple):
@@ -27,16 +29,19 @@ def weigh_by_size(graph: Graph, scores: str, tokens: Tokens) -> str:
     return graph("Add", scores, graph("Log", graph("Reshape", tokens.sizes, [tokens.number])))
 
 
-def merge(graph: Graph, tokens: Tokens, keys: str, attention: str, target: int) -> Tokens:
-    """Fold the cheapest even tokens into their best odd ones, until `target` are left."""
-    even, odd = np.arange(0, tokens.number, 2), np.arange(1, tokens.number, 2)
-    cost = _costs(graph, keys, attention, even.tolist(), odd.tolist())
-    cheapest = graph("ReduceMin", cost, [1], keepdims=0)
-    _, order = graph.several(2, "TopK", cheapest, [len(even)], largest=0)
-    leaving = tokens.number - target
-    gone, stay = graph.several(2, "Split", order, [leaving, len(even) - leaving])
-    kept, folded = graph("Concat", odd, graph("Gather", even, stay), axis=0), graph("Mul", gone, 2)
-    partners = graph("Gather", graph("ArgMin", cost, axis=1, keepdims=0), gone)
+def merge(graph: Graph, tokens: Tokens, attention: str, target: int) -> Tokens:
+    """Fold the cheapest tokens into their best partners, until `target` are left."""
+    sizes = tokens.sizes or graph("Identity", np.ones((tokens.number, 1)))
+    received = graph("Reshape", graph("ReduceSum", attention, [0, 1]), [-1, 1])
+    weight = graph("Mul", received, graph("Sqrt", sizes))
+    cost = _costs(graph, tokens.values, weight)
+    # Of a close pair, only the lighter token may count on the other to stay.
+    upward = graph("Where", graph("Less", weight, graph("Transpose", weight)), cost, _NEVER)
+    cheapest = graph("ReduceMin", upward, [1], keepdims=0)
+    _, order = graph.several(2, "TopK", cheapest, [tokens.number])
+    kept, folded = graph.several(2, "Split", order, [target, tokens.number - target])
+    choices = graph("Gather", graph("Gather", cost, folded), kept, axis=1)
+    partners = graph("ArgMin", choices, axis=1, keepdims=0)
     into = graph("Cast", graph("Equal", np.arange(target)[:, None], partners), to=TensorProto.FLOAT)
 
     def summed(x: str) -> str:
@@ -44,7 +49,6 @@ def merge(graph: Graph, tokens: Tokens, keys: str, attention: str, target: int) 
             "Add", graph("Gather", x, kept), graph("MatMul", into, graph("Gather", x, folded))
         )
 
-    sizes = tokens.sizes or graph("Identity", np.ones((tokens.number, 1)))
     totals = summed(sizes)
     # An average is shorter than its parts, so it is given their mean length.
     length = graph(
@@ -54,13 +58,12 @@ def merge(graph: Graph, tokens: Tokens, keys: str, attention: str, target: int) 
     return Tokens(graph("Mul", direction, length), target, totals)
 
 
-def _costs(graph: Graph, keys: str, attention: str, even: list[int], odd: list[int]) -> str:
-    def pairwise(operator: str, x: str) -> str:
-        return graph(
-            operator, graph("Gather", x, even), graph("Transpose", graph("Gather", x, odd))
-        )
+def _costs(graph: Graph, values: str, weight: str) -> str:
+    """(count, count): the squared distance of each pair, times its reduced weight."""
 
-    directions = graph("LpNormalization", graph("ReduceMean", keys, [0], keepdims=0))
-    received = graph("Reshape", graph("ReduceSum", attention, [0, 1]), [-1, 1])
-    distance = graph("Sub", 1.001, pairwise("MatMul", directions))
-    return graph("Div", distance, pairwise("Add", graph("Reciprocal", received)))
+    def pair_sums(column: str) -> str:
+        return graph("Add", column, graph("Transpose", column))
+
+    products = graph("Gemm", values, values, alpha=1.999, transB=1)  # Under 2, to stay positive.
+    squares = graph("Sub", pair_sums(graph("ReduceSumSquare", values, [1])), products)
+    return graph("Div", squares, pair_sums(graph("Reciprocal", weight)))

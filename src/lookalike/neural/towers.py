@@ -12,7 +12,7 @@ import numpy as np
 from onnx import TensorProto
 
 from lookalike.arrays import Floats
-from lookalike.neural.dense import Inputs, Linear, dense, dense_int8
+from lookalike.neural.dense import Inputs, Linear, dense, dense_int8, dense_on_pixels
 from lookalike.neural.graph import Graph
 from lookalike.neural.merging import Tokens, merge, weigh_by_size
 
@@ -27,14 +27,15 @@ def image_tower(tensors: Tensors, int8: bool, schedule: Sequence[int] = ()) -> b
     """From (224, 224, 3) uint8 to a unit vector. `schedule` is the tokens left by each layer."""
     tower = _Tower(lambda name: tensors(f"vision_model.{name}"), int8)
     graph, side = tower.graph, GRID * PATCH
-    pixels = graph("Cast", graph.input("input", np.uint8, [side, side, 3]), to=TensorProto.FLOAT)
+    pixels = graph.input("input", np.uint8, [side, side, 3])
     rows = graph("Reshape", pixels, [GRID, PATCH, GRID, PATCH * 3])
     patches = graph("Reshape", graph("Transpose", rows, perm=[0, 2, 1, 3]), [GRID * GRID, -1])
     kernel = tower.tensors("embeddings.patch_embedding.weight").transpose(2, 3, 1, 0)
     kernel = kernel.reshape(-1, WIDTH)
     offset = tower.tensors("embeddings.patch_embedding.bias") - kernel.sum(0)
     offset = offset + tower.tensors("embeddings.position_embedding.weight")
-    embedded = dense(graph, patches, Linear(kernel / 127.5, offset).then(_stream_rotation()))
+    layer = Linear(kernel / 127.5, offset).then(_stream_rotation())
+    embedded = dense_on_pixels(graph, patches, layer, int8)
     pooled = tower.pool(tower.encode(Tokens(embedded, GRID * GRID), schedule))
     return graph.serialise(graph("LpNormalization", pooled))
 
@@ -77,13 +78,13 @@ class _Tower:
     def encode(self, tokens: Tokens, schedule: Sequence[int] = ()) -> Tokens:
         for index in range(LAYERS):
             name = f"encoder.layers.{index}"
-            tokens, keys, attention = self.attend(name, tokens)
+            tokens, attention = self.attend(name, tokens)
             if schedule and schedule[index] < tokens.number:
-                tokens = merge(self.graph, tokens, keys, attention, schedule[index])
+                tokens = merge(self.graph, tokens, attention, schedule[index])
             tokens = tokens._replace(values=self.feed_forward(name, tokens.values))
         return tokens
 
-    def attend(self, name: str, tokens: Tokens) -> tuple[Tokens, str, str]:
+    def attend(self, name: str, tokens: Tokens) -> tuple[Tokens, str]:
         graph, turn = self.graph, np.kron(np.eye(HEADS, dtype=np.float32), _rotation(HEAD_WIDTH))
         query, key, value, out = (
             self.linear(f"{name}.self_attn.{x}_proj") for x in ("q", "k", "v", "out")
@@ -100,7 +101,7 @@ class _Tower:
         mixed = graph("Transpose", graph("MatMul", attention, values), perm=[1, 0, 2])
         mixed = graph("Reshape", mixed, [tokens.number, WIDTH])
         change = self.apply(mixed, out.after(turn.T).then(_stream_rotation()), "signed")
-        return tokens._replace(values=graph("Add", tokens.values, change)), keys, attention
+        return tokens._replace(values=graph("Add", tokens.values, change)), attention
 
     def feed_forward(self, name: str, x: str) -> str:
         widen = self.after_norm(f"{name}.layer_norm2", self.linear(f"{name}.mlp.fc1"))

@@ -147,7 +147,7 @@ def _from_image(
         alpha = None
     rgb = np.asarray(colour if alpha is None else tones.flatten(colour, alpha))
     # The working pixels add what the stored ones do not say: orientation and colour profile.
-    pixel_hash = b"" if region else hashlib.sha256(pixel_hash + rgb.tobytes()).digest()
+    pixel_hash = b"" if region else hashlib.sha256(pixel_hash + rgb[::3].tobytes()).digest()
     opacity = None if alpha is None else np.asarray(alpha)
     return Picture(rgb, (area.width, area.height), opacity, pixel_hash=pixel_hash)
 

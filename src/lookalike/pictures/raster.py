@@ -113,13 +113,13 @@ def shrink(image: Image.Image, factor: int) -> tuple[Image.Image, bytes]:
     small = Image.new(mode, (-(-width // factor), -(-height // factor)))
     step = max(1, _STRIP_PIXELS // width // factor) * factor
     for top in range(0, height, step):
-        strip = image.crop((0, top, width, min(height, top + step)))
+        strip = image.crop((0, top, width, min(height, top + step))) if step < height else image
         if levels:
             values = np.asarray(strip)
             digest.update(values.tobytes())
             strip = Image.fromarray(tones.to_bytes(values, *levels))
-        strip = strip.convert(mode)
-        # Opaque RGBA must hash as RGB does.
-        digest.update((strip.convert("RGBA") if mode == "RGB" else strip).tobytes())
-        small.paste(strip.reduce(factor), (0, top // factor))
+        strip = strip if strip.mode == mode else strip.convert(mode)
+        is_opaque = mode == "RGBA" and strip.getchannel("A").getextrema() == (255, 255)
+        digest.update((strip.convert("RGB") if is_opaque else strip).tobytes())  # As RGB would.
+        small.paste(strip.reduce(factor) if factor > 1 else strip, (0, top // factor))
     return small, digest.digest()

@@ -54,7 +54,7 @@ def to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
         source = image.convert("L") if space == b"GRAY" else image
         if transform := _transform(profile, source.mode):
             return transform.apply(source)
-    return image.convert("RGB")
+    return image if image.mode == "RGB" else image.convert("RGB")
 
 
 @lru_cache(maxsize=16)

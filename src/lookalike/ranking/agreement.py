@@ -11,17 +11,22 @@ from lookalike.arrays import Floats, Rows
 _GAIN, _POWER, _FLOOR = 40.0, 3.0, 0.33
 
 
-def agreement(remote: Floats, neighbours: Rows) -> Floats:
+def deviations(remote: Floats) -> Floats:
+    """(nodes, descriptors): `remote.std(1)`, by products, which are several times as quick."""
+    share = np.full(remote.shape[1], 1 / remote.shape[1], np.float32)
+    return np.sqrt(share @ np.square(remote - (share @ remote)[:, None]))
+
+
+def agreement(remote: Floats, deviation: Floats, neighbours: Rows) -> Floats:
     """(nodes, descriptors) correlations with list position, averaged over each neighbourhood.
 
     `remote` is (nodes, K, descriptors), in the measure's order; `neighbours` is (nodes, K).
     """
     length = remote.shape[1]
     position = np.arange(length, dtype=np.float32) - (length - 1) / 2
-    deviation = remote.std(1) * position.std() * length
-    own = position @ remote / np.maximum(deviation, 1e-4)
+    own = position @ remote / np.maximum(deviation * position.std() * length, 1e-4)
     known = neighbours >= 0
-    around = (own[neighbours] * known[..., None]).sum(1) + own
+    around = (known[:, None].astype(np.float32) @ own.take(neighbours, 0))[:, 0] + own
     count = known.sum(1, keepdims=True) + 1
     # Half the neighbourhood's say and half the collection's: a neighbourhood alone is noisy.
     pooled = (around / count + own.mean(0)) / 2

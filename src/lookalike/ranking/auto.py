@@ -115,8 +115,8 @@ def shortlist(query: Query, snapshot: Snapshot, measure: Mapping[str, float], co
     rows = snapshot.live
     if snapshot.index and not query.hints and list(measure) == list(snapshot.measure):
         vectors = stacked(query.likes, snapshot.measure)
-        rows = np.unique(snapshot.index.shortlist(vectors, 3 * count))
-        rows = rows[(rows >= 0) & snapshot.alive[rows]]
+        rows = np.sort(snapshot.index.shortlist(vectors, 2 * count), axis=None)
+        rows = rows[(np.diff(rows, prepend=-1) > 0) & snapshot.alive[rows]]
     if len(query.likes) == 1 and not query.hints and not query.unlikes:
         remote = measured(snapshot, measure, stacked(query.likes, list(measure)), rows)[0]
         return rows[nearest(remote, count)]

@@ -46,7 +46,11 @@ class CompressedIndex:
         probes = max(8, count // 16, 6 * count * cells // self._covered)
         parameters = faiss.SearchParametersIVF()
         parameters.nprobe = min(cells, probes)
+        threads = faiss.omp_get_max_threads()
+        # For one query, further threads would only spin, and slow the work that follows.
+        faiss.omp_set_num_threads(min(threads, len(queries)))
         _, found = self._index.search(queries, count, params=parameters)
+        faiss.omp_set_num_threads(threads)
         if len(self._tail):
             found = np.hstack([found, self._covered + nearest(-queries @ self._tail.T, count)])
         return np.asarray(found)

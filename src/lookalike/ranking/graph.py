@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from lookalike.arrays import Floats, Rows
-from lookalike.ranking.agreement import agreement, earned_weight
+from lookalike.ranking.agreement import agreement, deviations, earned_weight
 from lookalike.ranking.lists import NEIGHBOURS, NeighbourLists
 from lookalike.ranking.neighbours import remoteness
 
@@ -14,7 +14,7 @@ _BY_RANK = np.exp(-np.arange(NEIGHBOURS, dtype=np.float32) / 10)
 _OWN_SHARE = 0.5
 _WEAKEST_EDGE = 0.004
 _TOLERANCE, _MAX_STEPS = 1e-3, 60
-_BLOCK = 256
+_BLOCK = 96
 
 
 class FusedGraph:
@@ -34,27 +34,30 @@ class FusedGraph:
     ) -> None:
         """`extra` fixes the weights that come on top of the measure; None lets them be earned."""
         self.rows, self.names = lists.owners, names
+        # One more than each row's node. The last entry, zero, is also the one for row -1.
+        self._places = np.zeros(self.rows.max() + 2, np.uint16)
+        self._places[self.rows] = np.arange(1, len(self.rows) + 1)
         self.length = max(1, int((lists.neighbours >= 0).sum(1).max()))
         neighbours = self.nodes(lists.neighbours[:, : self.length])
         remote = remoteness(lists.distances[:, : self.length])
         base = np.array([measure.get(name, 0) for name in names], np.float32)
-        self.spread = remote.std(1).mean(0) + 1e-3
+        deviation = deviations(remote)
+        self.spread = deviation.mean(0) + 1e-3
         if extra is None:
-            shares = earned_weight(agreement(remote, neighbours)) * (base == 0)
+            shares = earned_weight(agreement(remote, deviation, neighbours)) * (base == 0)
         else:
             shares = np.tile([extra.get(name, 0) for name in names], (len(remote), 1))
         unit = (remote @ base).std(1).mean() / self.spread
         self.weights = np.asarray(base + shares * unit, np.float32)
-        fused = np.einsum("nkf,nf->nk", remote, self.weights)
+        fused = (remote @ self.weights[..., None])[..., 0]
         order = fused.argsort(1, kind="stable")
         self.neighbours = np.take_along_axis(neighbours, order, 1)
         nodes = np.arange(len(self.rows))
         self._connect(self.edges(nodes, self.neighbours, np.take_along_axis(fused, order, 1)))
 
     def nodes(self, rows: Rows) -> Rows:
-        """The node of each row; -1 for a row outside the graph. `self.rows` is sorted."""
-        nodes = np.searchsorted(self.rows, rows).clip(max=len(self.rows) - 1)
-        return np.where(self.rows[nodes] == rows, nodes, -1)
+        """The node of each row; -1 for a row outside the graph."""
+        return self._places[np.minimum(rows, len(self._places) - 1)].astype(np.intp) - 1
 
     def edges(self, nodes: Rows, neighbours: Rows, remote: Floats) -> Floats:
         """Weights from `nodes` (-1 for an outside example) to their sorted neighbours."""
@@ -96,8 +99,11 @@ class FusedGraph:
         own[lines, neighbours] = _BY_RANK[: neighbours.shape[1]]
         own[lines, nodes[:, None]] = _OWN_SHARE
         own[:, -1] = 0
-        theirs = own.take(self.neighbours[neighbours] + lines[..., None] * own.shape[1])
-        overlap = theirs @ _BY_RANK[: self.length] + _OWN_SHARE * own[lines, neighbours]
+        line, position = np.nonzero(neighbours >= 0)
+        theirs = self.neighbours.take(neighbours[line, position], 0)
+        theirs += line[:, None] * own.shape[1]
+        overlap = _OWN_SHARE * own[lines, neighbours]
+        overlap[line, position] += own.take(theirs) @ _BY_RANK[: self.length]
         return np.asarray(overlap / (_BY_RANK @ _BY_RANK + _OWN_SHARE**2))
 
     def _connect(self, weights: Floats) -> None:

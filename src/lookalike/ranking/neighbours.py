@@ -1,6 +1,7 @@
 """Find nearest neighbours by a fixed measure, and tell which lists a change has outdated."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -54,6 +55,13 @@ def build_lists(
             own = snapshot.vectors[name][row : row + 1]
             distances[i, : len(found), column] = snapshot.distances(name, own, found)[0]
     return NeighbourLists(rows.astype(np.int32), neighbours, distances)
+
+
+def with_lists(snapshot: Snapshot) -> Snapshot:
+    """A snapshot in memory, with the lists that a stored one has."""
+    measure = dict.fromkeys(snapshot.measure, 1.0)
+    lists = build_lists(snapshot, snapshot.live, measure, snapshot.automatic)
+    return replace(snapshot, lists=lists)
 
 
 def outdated_rows(snapshot: Snapshot, lists: NeighbourLists, new: Rows, died: bool) -> Rows:

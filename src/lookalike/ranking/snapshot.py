@@ -92,7 +92,7 @@ class Snapshot:
         """(q, len(rows)) distances by one descriptor."""
         matrix = self.vectors[name]
         if 3 * len(rows) < len(matrix):
-            return self.between(name, queries, matrix[rows])
+            return self.between(name, queries, matrix.take(rows, 0))
         # Reading the mapped matrix where it lies is quicker than copying most of it.
         starts = range(0, len(matrix), _BLOCK)
         whole = np.hstack([self.between(name, queries, matrix[i : i + _BLOCK]) for i in starts])

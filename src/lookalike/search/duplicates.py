@@ -149,7 +149,11 @@ def _group(
     )
     members = []
     for row in ranked:
-        edit = None if row == ranked[0] else describe_edit(_between(ranked[0], row, from_centre))
+        edit = (
+            None
+            if row == ranked[0]
+            else describe_edit(_between(ranked[0], row, from_centre), "best")
+        )
         for position, file in enumerate(units[row]):
             role: Role = "identical" if position else "copy" if edit else "best"
             members.append(Member(file.record, file.offline, relation=role, edit=edit))

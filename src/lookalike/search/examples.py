@@ -13,7 +13,7 @@ from lookalike.copies.prints import Print
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.descriptors.palette import palette
 from lookalike.errors import InputError, UnreadablePicture
-from lookalike.indexing.describing import KEYPOINTS, PREVIEW
+from lookalike.indexing.describing import PREVIEW
 from lookalike.indexing.reading import file_hash
 from lookalike.neural.siglip import Siglip
 from lookalike.pictures.decode import Source, decode
@@ -57,8 +57,8 @@ def resolve_example(
         raise UnreadablePicture(f"cannot read {path or 'the example'}: {error}") from error
 
     def print() -> Print:
-        values = view.recipe.describe(picture, (PREVIEW, KEYPOINTS)).values
-        return Print(values[PREVIEW], values[KEYPOINTS], picture.size)
+        values = view.recipe.describe(picture, (PREVIEW, view.recipe.keypoints)).values
+        return Print(values[PREVIEW], values[view.recipe.keypoints], picture.size)
 
     twins = _twins(picture.pixel_hash, view)
     return Resolved(Example(_Vectors(picture, descriptors), *twins[:1]), twins, own, print)
@@ -72,7 +72,7 @@ def _from_store(hash: bytes, own: object, view: View) -> Resolved:
     twins = list(dict.fromkeys(view.rows_of([content]) + _twins(facts.pixel_hash, view)))
     values = {x: results.values(x, [content])[content] for x in view.recipe.fingerprints}
     vectors = {d.name: d.parse([values[d.fingerprint]])[0] for d in view.recipe.descriptors}
-    print = Print(values[PREVIEW], values[KEYPOINTS], (facts.width, facts.height))
+    print = Print(values[PREVIEW], values[view.recipe.keypoints], (facts.width, facts.height))
     return Resolved(Example(vectors, *twins[:1]), twins, own, lambda: print)
 
 

@@ -41,7 +41,9 @@ class Library:
         self.profile = profile or self._last_profile()
         self._model, self._own = model_for(self.profile, model, device), tuple(descriptors)
         self.measure = PROFILES[self.profile].measure
-        self.recipe = Recipe((*built_in(self._model), *self._own))
+        self.recipe = Recipe(
+            (*built_in(self._model), *self._own), PROFILES[self.profile].keypoint_side
+        )
         self.descriptors = {descriptor.name: descriptor for descriptor in self.recipe.descriptors}
         if len(self.descriptors) < len(self.recipe.descriptors):
             raise InputError("each descriptor needs a name of its own")

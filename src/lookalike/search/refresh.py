@@ -7,7 +7,7 @@ import numpy as np
 
 from lookalike.copies.votes import postings_of
 from lookalike.descriptors.keypoints import parse_keypoints
-from lookalike.indexing.describing import KEYPOINTS, Recipe
+from lookalike.indexing.describing import Recipe
 from lookalike.ranking import compressed
 from lookalike.ranking.lists import NeighbourLists
 from lookalike.ranking.neighbours import build_lists, outdated_rows
@@ -53,7 +53,7 @@ def refresh(
     draft.notes.setdefault("numbering", secrets.token_hex(8))
     draft.notes |= {"recipe": _signature(recipe), "rows": draft.length("contents")}
     if draft.length("contents"):
-        _refresh_postings(draft, Results(database), first_new)
+        _refresh_postings(draft, Results(database), recipe, first_new)
         _refresh_index(draft, snapshot_of(draft, recipe, measure))
         _refresh_lists(
             draft,
@@ -84,10 +84,10 @@ def _signature(recipe: Recipe) -> list[object]:
     return [LAYOUT_VERSION, sorted(recipe.fingerprints), automatic]
 
 
-def _refresh_postings(draft: Draft, results: Results, first_new: int) -> None:
+def _refresh_postings(draft: Draft, results: Results, recipe: Recipe, first_new: int) -> None:
     for start in range(first_new, draft.length("contents"), _BLOCK):
         contents = draft["contents"][start : start + _BLOCK].tolist()
-        stored = results.values(KEYPOINTS, contents)
+        stored = results.values(recipe.keypoints, contents)
         keypoints = [parse_keypoints(stored.get(content, b"")) for content in contents]
         draft.append("new postings", postings_of(keypoints, start))
     if draft.length("new postings") > min(_MAX_UNSORTED_POSTINGS, draft.length("postings") // 4):

@@ -8,7 +8,7 @@ import numpy as np
 
 from lookalike.arrays import Array, Rows
 from lookalike.copies.prints import Print
-from lookalike.indexing.describing import KEYPOINTS, PREVIEW, Recipe
+from lookalike.indexing.describing import PREVIEW, Recipe
 from lookalike.ranking.snapshot import Snapshot
 from lookalike.search.files import PictureFile, present
 from lookalike.store.database import Database
@@ -71,7 +71,10 @@ class View:
 
     def prints(self, rows: Sequence[int]) -> dict[int, Print]:
         results, contents = Results(self.database), self.contents[list(rows)].tolist()
-        previews, keypoints = results.values(PREVIEW, contents), results.values(KEYPOINTS, contents)
+        previews, keypoints = (
+            results.values(PREVIEW, contents),
+            results.values(self.recipe.keypoints, contents),
+        )
         facts = results.facts(contents)
         return {
             row: Print(previews[c], keypoints[c], (facts[c][1].width, facts[c][1].height))
