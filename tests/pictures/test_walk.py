@@ -1,4 +1,6 @@
 import os
+import threading
+import time
 from pathlib import Path
 
 from lookalike.pictures.walk import walk
@@ -35,6 +37,19 @@ def test_links_are_followed_once_and_loops_end(tmp_path):
     (root / "out").symlink_to(tmp_path / "elsewhere")
     (root / "self").symlink_to(root / "self")
     assert found(root) == ["out/b.png", "real/a.png"]
+
+
+def test_a_slow_drive_is_walked_on_several_threads(tmp_path, monkeypatch):
+    make(tmp_path, *(f"{number}/a.png" for number in range(12)))
+    threads, scandir = set(), os.scandir
+
+    def slowly(path):
+        threads.add(threading.get_ident())
+        time.sleep(0.05)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", slowly)
+    assert len(found(tmp_path)) == 12 and len(threads) > 2
 
 
 def test_pipes_and_dangling_links_get_a_reason(tmp_path):

@@ -33,7 +33,9 @@ def load_judgements(
     if judgements.unmatched:
         count, first = len(judgements.unmatched), judgements.unmatched[0]
         raise InputError(f"{count} entries of {file} match no indexed picture, such as '{first}'")
-    raise InputError(f"{file} makes no two pictures relevant to each other")
+    raise InputError(
+        f"{file} makes no two pictures relevant to each other; it needs rows of path and label"
+    )
 
 
 def _read(file: Path, paths: Sequence[str], roots: Sequence[str]) -> Judgements:
@@ -71,7 +73,7 @@ def _from_table(table: Table, finder: "_Finder", count: int, file: Path) -> Judg
         if (position := finder.find(name)) is None:
             unmatched += [name] if name else []
         elif label:
-            label = spellings.setdefault(_plain(" ".join(label.split())), label)
+            label = spellings.setdefault(_plain(" ".join(label.split()).rstrip(".")), label)
             if labels.setdefault(position, label) != label:
                 raise InputError(
                     f"{file}, line {line}: '{name}' is labelled both '{labels[position]}' and "
@@ -158,4 +160,4 @@ def _slashed(path: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold()
+    return unicodedata.normalize("NFKC", text).casefold()

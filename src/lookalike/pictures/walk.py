@@ -4,16 +4,19 @@ import fnmatch
 import os
 import re
 import stat
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from lookalike.pictures.formats import format_of
 
 _PASSED_OVER = {"@eadir", "@recycle", "#recycle", "$recycle.bin", "recycler", "__macosx"}
 _PASSED_OVER |= {"system volume information", "lost+found"}
 _WALKERS = 8
+
+T = TypeVar("T")
 
 
 class Stamp(NamedTuple):
@@ -46,7 +49,7 @@ class Listing:
 
 
 def walk(root: str, exclude: Sequence[str] = (), anchors: Mapping[str, str] = {}) -> Listing:
-    """List `root` one level at a time, several folders at once. `anchors` are the last walk's."""
+    """List `root` one level at a time. `anchors` are the last walk's."""
     away = {path: anchors[path] for path in anchors if is_away(path, anchors[path], root)}
     listing = Listing(offline=list(away), anchors=dict(away))
     listing.problems = dict.fromkeys(away, "the folder is offline; its pictures are kept")
@@ -62,7 +65,7 @@ def walk(root: str, exclude: Sequence[str] = (), anchors: Mapping[str, str] = {}
         while level or links:
             if not level:
                 level, links = sorted(links), []
-            scans = pool.map(lambda folder: _scan(folder[0], root, excluded), level)
+            scans = _in_turn_or_at_once(pool, lambda x: _scan(x[0], root, excluded), level)
             parents, level = level, []
             for (folder, parent_device), scan in zip(parents, scans, strict=True):
                 if folder in away or scan.identity in seen:
@@ -75,6 +78,18 @@ def walk(root: str, exclude: Sequence[str] = (), anchors: Mapping[str, str] = {}
                 level += [(path, scan.device) for path in sorted(scan.folders)]
                 links += [(path, -1) for path in scan.links]
     return listing
+
+
+def _in_turn_or_at_once(
+    pool: ThreadPoolExecutor, scan: Callable[[T], "_Scan"], folders: Sequence[T]
+) -> Iterator["_Scan"]:
+    """Threads help once the time goes into waiting for a drive. Until then they halve the pace."""
+    start, worked = time.perf_counter(), time.thread_time()
+    for done, folder in enumerate(folders):
+        if time.perf_counter() - start > 2 * (time.thread_time() - worked) + 0.01:
+            yield from pool.map(scan, folders[done:])
+            return
+        yield scan(folder)
 
 
 def is_away(folder: str, identity: str, root: str) -> bool:

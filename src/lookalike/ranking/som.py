@@ -50,16 +50,18 @@ class SelfOrganisingMap:
     def size(self) -> int:
         return len(self.weights)
 
-    def place(self, vectors: Mapping[str, Floats]) -> tuple[Array, Floats]:
-        """The winning cell of each vector, equation [5], and its distance from that cell."""
-        joined = np.hstack([vectors[name] for name in self.by]) / self.scale
-        distances = euclidean(joined, self.weights.reshape(self.size**2, -1))
-        return np.stack(np.divmod(distances.argmin(1), self.size), axis=1), distances.min(1)
+    def joined(self, vectors: Mapping[str, Floats]) -> Floats:
+        return np.hstack([vectors[name] for name in self.by]) / self.scale
+
+    def place(self, vectors: Mapping[str, Floats]) -> Array:
+        """The winning cell of each vector, equation [5]."""
+        distances = euclidean(self.joined(vectors), self.weights.reshape(self.size**2, -1))
+        return np.stack(np.divmod(distances.argmin(1), self.size), axis=1)
 
     def extended(self, vectors: Mapping[str, Floats]) -> "SelfOrganisingMap":
         """The same map with the rows that are new to it placed, without retraining."""
         starts = range(len(self.cells), len(vectors[self.by[0]]), _BLOCK)
-        new = [self.place({x: vectors[x][i : i + _BLOCK] for x in self.by})[0] for i in starts]
+        new = [self.place({x: vectors[x][i : i + _BLOCK] for x in self.by}) for i in starts]
         return replace(self, cells=np.concatenate([self.cells, *new]).astype(np.int16))
 
 

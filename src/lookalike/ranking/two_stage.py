@@ -40,7 +40,7 @@ class _OnTheMap:
             size=self.size, seed=self.seed, cycles=self.cycles, inhibition=self.inhibition
         )
         som = snapshot.som(options)
-        centres, _ = som.place({"grey-histogram": vectors[shares > 0]})
+        centres = som.place({"grey-histogram": vectors[shares > 0]})
         return np.asarray(rings(som.cells[rows], centres[:, None]).min(0))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lookalike.ranking.query import Example
-from lookalike.ranking.som import MapOptions
+from lookalike.ranking.som import MapOptions, SelfOrganisingMap
 from lookalike.search.files import PictureFile
 from lookalike.search.view import View
 from lookalike.store.files import File
@@ -39,20 +39,27 @@ def make_mosaic(view: View, options: MapOptions, example: Example | None) -> Mos
     snapshot, cells = view.snapshot, []
     if not len(snapshot.live):
         return Mosaic(0, [])
-    som, rows = snapshot.som(options), view.listing[1]
+    som = snapshot.som(options)
+    for number, count, typical in snapshot.remember(("mosaic", options), lambda: _cells(view, som)):
+        if shown := next((file for each in typical for file in view.present([each])), None):
+            cells.append(Cell(*divmod(number, som.size), count, shown))
+    if example is None:
+        return Mosaic(som.size, cells)
+    [[row, column]] = som.place({name: example.vectors[name][None] for name in som.by}).tolist()
+    return Mosaic(som.size, cells, (row, column))
+
+
+def _cells(view: View, som: SelfOrganisingMap) -> list[tuple[int, int, list[File]]]:
+    """Each filled cell's number, its count, and some of its files, the most typical first."""
+    (files, rows), snapshot, cells = view.listing, view.snapshot, []
     numbers = som.cells[rows] @ np.array([som.size, 1])
     order = np.lexsort((snapshot.order[rows], numbers))
     for members in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
-        some = members[:_CONSIDERED]
-        _, distances = som.place({name: snapshot.vectors[name][rows[some]] for name in som.by})
-        if present := view.present(view.listing[0][i] for i in some[distances.argsort()][:4]):
-            cells.append(Cell(*divmod(int(numbers[some[0]]), som.size), len(members), present[0]))
-    if example is None:
-        return Mosaic(som.size, cells)
-    (row, column), *_ = som.place({name: example.vectors[name][None] for name in som.by})[
-        0
-    ].tolist()
-    return Mosaic(som.size, cells, (row, column))
+        some, number = members[:_CONSIDERED], int(numbers[members[0]])
+        vectors = som.joined({name: snapshot.vectors[name][rows[some]] for name in som.by})
+        distances = np.square(vectors - som.weights[divmod(number, som.size)]).sum(1)
+        cells.append((number, len(members), [files[i] for i in some[distances.argsort()]]))
+    return cells
 
 
 def files_in_cell(view: View, options: MapOptions, cell: tuple[int, int]) -> list[File]:

@@ -1,6 +1,7 @@
 """Compose the stages of a search: describe, rank, verify, and turn rows into hits."""
 
 import operator
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -88,12 +89,16 @@ class Search:
             depth *= 4  # Deleted files and folded copies have left gaps.
 
     def _allowed(self) -> Mask:
-        if self._test is None:
+        if (test := self._test) is None:
             return self._view.snapshot.alive
         files, rows = self._view.listing
-        allowed = np.zeros(len(self._view.snapshot.alive), bool)
-        allowed[rows[np.fromiter(map(self._test, files), bool, len(files))]] = True
-        return allowed
+
+        def passing() -> Mask:
+            allowed = np.zeros(len(self._view.snapshot.alive), bool)
+            allowed[rows[np.fromiter(map(test, files), bool, len(files))]] = True
+            return allowed
+
+        return self._view.snapshot.remember((repr(self._request.where), os.getcwd()), passing)
 
     def _promoted(self, allowed: Mask) -> tuple[dict[int, float], dict[int, Match]]:
         """The scores of the rows that go before all that `auto` ranks, and their matches."""
