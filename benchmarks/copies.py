@@ -70,7 +70,8 @@ def find_sources(collection, planted, same):
 def count_false_copies(collection, planted, same):
     wrong = dict.fromkeys(SETS, 0)
     for copy, (_, name, source) in planted.items():
-        marked = [hit.path for hit in collection.search(copy, k=10) if hit.relation != "similar"]
+        # Each pair is verified on its own, so the source's presence changes no other verdict.
+        marked = [hit.path for hit in collection.search(copy, k=20) if hit.relation != "similar"]
         wrong[name] += any(not same(path, source) for path in marked)
     print(f"\nQueries with another picture marked a copy: {wrong}, of {len(planted)} in all")
     unrelated = 0
@@ -99,7 +100,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("--per-cell", type=int, default=16)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--profile", default="best")
     arguments = parser.parse_args()
     work = arguments.work.resolve() / f"edits-{arguments.seed}-{arguments.per_cell}"

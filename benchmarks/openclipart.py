@@ -26,16 +26,16 @@ def draws_something(path):
         return False
 
 
-taken, peak = process("prlimit", f"--as={CAP}", *LOOKALIKE, "index", PNG, SVG, "--profile=classic")
+_, peak = process("prlimit", f"--as={CAP}", *LOOKALIKE, "index", PNG, SVG, "--profile=classic")
 folders = Collection(PNG, SVG).status()
-print(f"{sum(x.pictures for x in folders):,} files in {taken:.0f} s; at most {peak} MB resident.")
+print(f"{sum(x.pictures for x in folders):,} files; at most {peak} MB resident.")
 print_head("Skipped", "Reason")
 reasons = Counter(re.sub(r"\d+", "N", why) for folder in folders for _, why in folder.skipped)
 for reason, count in reasons.most_common():
     print_row(count, reason)
 
 collection, found, drawings = Collection(PNG), [], sorted(SVG.rglob("*.svg"))
-random.Random(0).shuffle(drawings)
+random.Random(2).shuffle(drawings)
 for path in drawings:
     twin = (PNG / path.relative_to(SVG)).with_suffix(".png")
     if len(found) < 300 and twin.exists() and draws_something(path):

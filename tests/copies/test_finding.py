@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from edits import SINGLE, edited, flat
 from PIL import Image, ImageDraw, ImageOps
@@ -5,6 +6,7 @@ from samples import drawn, fish
 from scenes import encoded, names, scene, write_scenes
 
 from lookalike import Collection
+from lookalike.pictures.decode import decode
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +55,28 @@ def test_the_closest_copy_is_on_top_and_no_original_is_needed(folder, indexed):
 def test_copies_of_flat_clip_art(edit, classic, samples):
     copy = encoded(edit(flat(samples / "fish" / "fish-2.png")), "JPEG")
     assert names(x for x in classic.search(copy) if x.relation == "copy") == ["fish-2.png"]
+
+
+def test_the_closest_colourway_comes_first(samples, folder, indexed):
+    source = flat(samples / "fish" / "fish-2.png")
+    source.convert("L").save(folder / "grey.png")
+    source.resize((128, 128)).save(folder / "small.jpg")
+    indexed.update()
+    assert names(indexed.search(source, k=2)) == ["small.jpg", "grey.png"]
+
+
+def test_a_small_svg_finds_its_export_among_near_twins(folder, indexed):
+    def star(step):
+        turns = (2j * np.pi * step * number / 83 for number in range(83))
+        points = " ".join(f"{50 + z.real},{50 + z.imag}" for z in 42 * np.exp(list(turns)))
+        polygon = f'<polygon points="{points}" fill="none" stroke="#000" stroke-width="0.1"/>'
+        return f'<svg width="100" height="100">{polygon}</svg>'.encode()
+
+    for step in range(2, 42):
+        Image.fromarray(decode(star(step), side=100).rgb).save(folder / f"star-{step}.png")
+    indexed.update()
+    for step in (2, 8, 26, 41):
+        assert names(indexed.search(star(step), k=1)) == [f"star-{step}.png"]
 
 
 def with_logo(image):

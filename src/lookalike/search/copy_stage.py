@@ -18,9 +18,15 @@ _MOST_COPIES = 200
 
 
 def find_copies(resolved: Resolved, view: View, allowed: Mask) -> dict[int, Match]:
-    """By row, the closest in aligned pixels first."""
-    own, allowed = resolved.print().enriched(), allowed.copy()
+    """By row."""
+    allowed = allowed.copy()
     allowed[resolved.identical] = False
+    found = _verified(resolved, view, allowed)
+    return found | _verified(resolved.export, view, allowed) if resolved.export else found
+
+
+def _verified(resolved: Resolved, view: View, allowed: Mask) -> dict[int, Match]:
+    own = resolved.print().enriched()
     pool, others = _candidates(resolved.example, own, view, allowed)
     likely, seen = {*pool[:_THOROUGH], *others[:2]}, set[int]()
     found: dict[int, Match] = {}
@@ -36,8 +42,7 @@ def find_copies(resolved: Resolved, view: View, allowed: Mask) -> dict[int, Matc
         if len(new) < len(batch) / 4 or len(found) >= _MOST_COPIES:
             break
         batch, pool = pool[:_BY_MEASURE], pool[_BY_MEASURE:]
-    order = sorted(found, key=lambda row: (-found[row].rank, view.snapshot.order[row]))
-    return {row: found[row] for row in order}
+    return found
 
 
 def _candidates(

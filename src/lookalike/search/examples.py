@@ -3,7 +3,8 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import ImageColor
@@ -17,7 +18,8 @@ from lookalike.indexing.describing import PREVIEW
 from lookalike.indexing.reading import file_hash
 from lookalike.neural.siglip import Siglip
 from lookalike.pictures.decode import Source, decode
-from lookalike.pictures.picture import Picture, Region
+from lookalike.pictures.picture import Picture, Region, resized
+from lookalike.pictures.preview import PREVIEW_SIZE
 from lookalike.ranking.query import Example
 from lookalike.search.files import PictureFile, identity
 from lookalike.search.view import View
@@ -33,12 +35,15 @@ class Resolved:
     identical: The rows with the same bytes or pixels.
     own: The identity of the example's own file, which is never a hit.
     print: Gives what copies are verified against.
+    export: For a small vector drawing, the same at its nominal size, where its exports differ
+        most from a large rendering.
     """
 
     example: Example
     identical: list[int]
     own: object
     print: Callable[[], Print]
+    export: "Resolved | None" = None
 
 
 def resolve_example(
@@ -51,11 +56,24 @@ def resolve_example(
     try:
         hash = None if region else _hash(source, path, view)
         if hash and view.recipe.fingerprints <= Results(view.database).fingerprints_of(hash):
-            return _from_store(hash, own, view)
-        picture = decode(path or source, region)
+            resolved, (format, size) = _from_store(hash, own, view)
+        else:
+            picture = decode(path or source, region)
+            resolved = _from_picture(picture, own, view, descriptors)
+            format, size = picture.format, picture.size
     except UnreadablePicture as error:
         raise UnreadablePicture(f"cannot read {path or 'the example'}: {error}") from error
+    if format == "svg" and not region and max(size) < PREVIEW_SIZE:
+        with suppress(UnreadablePicture):  # It may be offline.
+            # Averaging a large rendering shades thin lines as drawing programs do.
+            small = Picture(resized(decode(path or source, side=8 * max(size)).rgb, size), size)
+            return replace(resolved, export=_from_picture(small, own, view, descriptors))
+    return resolved
 
+
+def _from_picture(
+    picture: Picture, own: object, view: View, descriptors: Mapping[str, Descriptor]
+) -> Resolved:
     def print() -> Print:
         values = view.recipe.describe(picture, (PREVIEW, view.recipe.keypoints)).values
         return Print(values[PREVIEW], values[view.recipe.keypoints], picture.size)
@@ -64,8 +82,10 @@ def resolve_example(
     return Resolved(Example(_Vectors(picture, descriptors), *twins[:1]), twins, own, print)
 
 
-def _from_store(hash: bytes, own: object, view: View) -> Resolved:
-    """For a picture of this collection, or of any other."""
+def _from_store(
+    hash: bytes, own: object, view: View
+) -> tuple[Resolved, tuple[str, tuple[int, int]]]:
+    """For a picture of this collection, or of any other. Its format and size come with it."""
     results = Results(view.database)
     content = results.content_of(hash) or 0
     _, facts = results.facts([content])[content]
@@ -73,7 +93,10 @@ def _from_store(hash: bytes, own: object, view: View) -> Resolved:
     values = {x: results.values(x, [content])[content] for x in view.recipe.fingerprints}
     vectors = {d.name: d.parse([values[d.fingerprint]])[0] for d in view.recipe.descriptors}
     print = Print(values[PREVIEW], values[view.recipe.keypoints], (facts.width, facts.height))
-    return Resolved(Example(vectors, *twins[:1]), twins, own, lambda: print)
+    return Resolved(Example(vectors, *twins[:1]), twins, own, lambda: print), (
+        facts.format,
+        print.size,
+    )
 
 
 def _twins(pixel_hash: bytes, view: View) -> list[int]:
