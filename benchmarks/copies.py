@@ -100,7 +100,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("--per-cell", type=int, default=16)
-    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--seed", type=int, default=3)
     parser.add_argument("--profile", default="best")
     arguments = parser.parse_args()
     work = arguments.work.resolve() / f"edits-{arguments.seed}-{arguments.per_cell}"

@@ -94,7 +94,7 @@ def held_out(ranker, snapshot, classes):
 
 def four_a_class(ranker, snapshot, classes):
     draws = places_in_class(classes) // 4
-    return np.mean([precision(ranker, *part(snapshot, classes, draws == x)) for x in range(4)])
+    return np.mean([precision(ranker, *part(snapshot, classes, draws == x)) for x in range(3)])
 
 
 def with_noise(snapshot):

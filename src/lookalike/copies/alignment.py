@@ -8,12 +8,14 @@ import numpy as np
 
 from lookalike.arrays import Array, Floats
 from lookalike.copies.prints import GLANCE, Print
+from lookalike.descriptors.distances import unit
 from lookalike.pictures.picture import resized, scaled
 
 _MAX_BITS_APART, _RATIO, _MOST_MATCHES = 30, 0.9, 64
 _LEAST_INLIERS = 3
 _LEAST_GLANCE = 0.6
 _SLIDING_SIDE, _LEAST_SLIDING = 64, 0.6
+_ANGLES, _LEAST_TURNING = 180, 0.85
 _MAX_ZOOM = 5.0
 
 
@@ -27,6 +29,7 @@ def guesses(first: Print, second: Print, thorough: bool) -> Iterator[Guess]:
     yield from _from_keypoints(first, second)
     yield from _from_boxes(first, second)
     if thorough:
+        yield from _from_turning(first, second)
         yield from _from_sliding(first, second)
         yield from (Guess(np.linalg.inv(g.matrix), 0) for g in _from_sliding(second, first))
 
@@ -129,6 +132,28 @@ def _onto(picture: Print, box: tuple[int, int, int, int]) -> Floats:
     across, down = picture.extent / picture.grey.shape[::-1]
     x, y, width, height = box
     return np.array([[width * across, 0, x * across], [0, height * down, y * down], [0, 0, 1]])
+
+
+def _from_turning(first: Print, second: Print) -> Iterator[Guess]:
+    """Turn one picture about its middle, pixel for pixel: for odd angles without keypoints."""
+    reach = min(*first.size, *second.size) / 2
+    spectra = []
+    for picture in (first, second):
+        grey = scaled(picture.grey, _SLIDING_SIDE)
+        middle = ((grey.shape[1] - 1) / 2, (grey.shape[0] - 1) / 2)
+        radius = 0.95 * reach * _SLIDING_SIDE / max(picture.size)
+        flags = cv2.INTER_LINEAR | cv2.WARP_FILL_OUTLIERS
+        circles = cv2.warpPolar(grey, (16, _ANGLES), middle, radius, flags)
+        spectra.append(np.fft.rfft(unit((circles - circles.mean(0)).ravel()).reshape(-1, 16).T))
+    ours, theirs = spectra
+    likeness = np.fft.irfft([(x * theirs).sum(0) for x in (ours.conj(), ours)])
+    if likeness.max() >= _LEAST_TURNING:
+        mirror, step = divmod(int(likeness.argmax()), _ANGLES)
+        turn = np.exp(2j * np.pi * step / _ANGLES) * max(first.size) / max(second.size)
+        linear = np.array([[turn.real, -turn.imag], [turn.imag, turn.real]]) * [1, 1 - 2 * mirror]
+        shift = (second.extent - linear @ first.extent) / 2
+        if is_sound(matrix := np.vstack([np.column_stack([linear, shift]), [0, 0, 1]])):
+            yield Guess(matrix, 0)
 
 
 def _from_sliding(part: Print, whole: Print) -> Iterator[Guess]:

@@ -32,18 +32,19 @@ def may_be_coincidence(match: Match, fine: Overlay, cells: Cells, is_sparse: boo
     if not len(ours):
         return True
     change = np.linalg.norm(ours - theirs, axis=1)
-    typical_change, large_change = np.percentile(change, [60, 90])
     if _repeats(first[..., 0]):
-        return bool(typical_change > 8)
+        return bool(np.percentile(change, 60) > 8)
     smaller = match.first if match.shares[0] > match.shares[1] else match.second
     if is_reframed and _is_emblem(smaller.grey):
-        is_exact = typical_change < 5 and large_change < 11 and cells.typical > 0.975
+        # Smoothed, since scaling and JPEG smear colours along edges.
+        smooth = np.linalg.norm(cv2.GaussianBlur(first - second, (0, 0), 2)[inside], axis=1)
+        is_exact = np.percentile(smooth, 80) < 5 and cells.typical > 0.975
         if not is_exact or not _is_one_within_the_other(match):
             return True
     if not is_sparse:
         return False
     if match.overlaid:
-        drawn = np.abs(ours[:, 0] - np.median(ours[:, 0])) > 10
+        drawn = np.all([np.abs(x[:, 0] - np.median(x[:, 0])) > 10 for x in (ours, theirs)], 0)
         is_recoloured = drawn.any() and np.median(change[drawn]) > 25
         return bool(is_recoloured or cells.typical < 0.987 or not _differs_by_writing(fine))
     return _correlation(ours[:, 0], theirs[:, 0]) < 0.93
@@ -65,7 +66,7 @@ def _differs_by_writing(pair: Overlay) -> bool:
     """Whether one line crosses many strokes or a whole bar. Another mouth on a smiley does not."""
     difference = pair.first - pair.second
     strokes, bar = (
-        np.abs(cv2.Sobel(difference, cv2.CV_32F, *order)) * pair.mask > 100
+        np.abs(cv2.Sobel(difference, cv2.CV_32F, *order)) * pair.mask > 70
         for order in ((1, 0), (0, 1))
     )
     crossings = (strokes[:, 1:] > strokes[:, :-1]).sum(1)

@@ -57,6 +57,7 @@ def _holds(cells: Cells, area: Mask, strict: bool) -> bool:
     weight = np.sqrt(np.maximum(cells.first, cells.second)[counted])
     differing = np.average(likeness < ALIKE, weights=weight)
     least = 0.985 - 0.055 * density if strict else 0.965 - 0.08 * density
+    least -= 0.015 * (np.median(weight) < 3)  # Noise weighs more where all is faint.
     return bool(differing <= 0.012 + 0.018 * density and np.median(likeness) >= least)
 
 
@@ -97,5 +98,5 @@ def _caption(cells: Cells, differs: Mask, axis: int) -> Mask:
     one_sided = abs(ratio.mean()) / (np.abs(ratio).mean() + 1e-9)
     dense = _density(cells, cells.inside & ~band) > 0.5
     bar = length > 0.85 and (dense or one_sided > 0.5)
-    writing = length > 0.45 and one_sided > 0.75
+    writing = (length > 0.45 and one_sided > 0.75) or (length > 0.6 and cells.typical > 0.995)
     return np.asarray(band & bool((bar or writing) and (axis == 0 or dense)))

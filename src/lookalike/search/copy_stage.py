@@ -12,7 +12,7 @@ from lookalike.ranking.steering import stacked
 from lookalike.search.examples import Resolved
 from lookalike.search.view import View
 
-_BY_MEASURE, _BY_VOTES, _BY_LOOKS, _THOROUGH = 20, 10, 3, 6
+_BY_MEASURE, _BY_VOTES, _BY_LOOKS, _THOROUGH = 20, 10, 3, 12
 _POOL = 1000
 _MOST_COPIES = 200
 
@@ -28,7 +28,7 @@ def find_copies(resolved: Resolved, view: View, allowed: Mask) -> dict[int, Matc
 def _verified(resolved: Resolved, view: View, allowed: Mask) -> dict[int, Match]:
     own = resolved.print().enriched()
     pool, others = _candidates(resolved.example, own, view, allowed)
-    likely, seen = {*pool[:_THOROUGH], *others[:2]}, set[int]()
+    likely, seen = {*pool[:_THOROUGH], *others[:2], *others[-2 * _BY_LOOKS :]}, set[int]()
     found: dict[int, Match] = {}
     batch, pool = [*pool[:_BY_MEASURE], *others], pool[_BY_MEASURE:]
     # A picture with many copies fills its shortlist with them, so go on while they keep coming.
