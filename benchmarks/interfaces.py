@@ -9,7 +9,9 @@ import os
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from urllib.parse import urlencode
 
 import httpx
 from data import pictures, print_head, print_row
@@ -34,65 +36,53 @@ def serving(folder, *options):
             server.kill()
 
 
-def features(collection, folder):
+def features(collection, folder, member, new):
     """For each: a Python call, a command and a route, given a member and an outside picture."""
-    search = collection.search
-    find = ["search", "--in", folder]
+
+    def search(example, option="", value="", **python):
+        given = {option: value} if option else {}
+        route = example if example is new else f"search?{urlencode({'like': member.id} | given)}"
+        command = [
+            "search",
+            os.fspath(example),
+            "--in",
+            folder,
+            *[f"--{option}={value}"] * len(given),
+        ]
+        return partial(collection.search, example, **python or given), command, route
+
+    words = partial(collection.search, text="a bus")
     return {
-        "Search by a member": lambda x, new: (
-            lambda: search(x),
-            [*find, x.path],
-            f"search?like={x.id}",
-        ),
-        "Search by a new picture": lambda x, new: (lambda: search(new), [*find, new], new),
-        "Search by words": lambda x, new: (
-            lambda: search(text="a bus"),
-            [*find, "--text=a bus"],
-            "search?text=a bus",
-        ),
-        "Search by colour and shape": lambda x, new: (
-            lambda: search(x, by="colour,shape"),
-            [*find, x.path, "--by=colour,shape"],
-            f"search?like={x.id}&by=colour,shape",
-        ),
-        "Search with a filter": lambda x, new: (
-            lambda: search(x, where=Filter(pattern="*7*")),
-            [*find, x.path, "--pattern=*7*"],
-            f"search?like={x.id}&pattern=*7*",
-        ),
-        "Two-stage search": lambda x, new: (
-            lambda: search(x, method="two-stage"),
-            [*find, x.path, "--method=two-stage"],
-            f"search?like={x.id}&method=two-stage",
-        ),
-        "Map": lambda x, new: (collection.map, ["map", folder, "-o", f"{folder}.png"], "map"),
-        "Browse": lambda x, new: (lambda: collection.pictures(count=20), None, "pictures"),
-        "Status": lambda x, new: (collection.status, ["status", folder], "status"),
-        "Update, nothing new": lambda x, new: (collection.update, ["index", folder], None),
-        "Export": lambda x, new: (
-            collection.export,
-            ["export", folder, "-o", f"{folder}.npz"],
-            None,
-        ),
+        "Search by a member": search(member),
+        "Search by a new picture": search(new),
+        "Search by words": (words, ["search", "--text=a bus", "--in", folder], "search?text=a+bus"),
+        "Search by colour and shape": search(member, "by", "colour,shape"),
+        "Search with a filter": search(member, "pattern", "*7*", where=Filter(pattern="*7*")),
+        "Two-stage search": search(member, "method", "two-stage"),
+        "Map": (collection.map, ["map", folder, "-o", f"{folder}.png"], "map"),
+        "Browse": (partial(collection.pictures, count=20), None, "pictures"),
+        "Status": (collection.status, ["status", folder], "status"),
+        "Update with nothing new": (collection.update, ["index", folder], None),
+        "Export": (collection.export, ["export", folder, "-o", f"{folder}.npz"], None),
     }
 
 
 def time_features(collection, folder, client):
     def fetch(route):
-        is_upload = isinstance(route, Path)
-        response = (
-            client.post("search", content=route.read_bytes()) if is_upload else client.get(route)
-        )
-        response.raise_for_status()
+        if isinstance(route, Path):
+            client.post("search", content=route.read_bytes()).raise_for_status()
+        else:
+            client.get(route).raise_for_status()
 
-    inputs = list(zip(collection.pictures(count=15), pictures("photos")[::60], strict=False))
-    for name, feature in features(collection, folder).items():
-        calls, commands, routes = zip(*(feature(*each) for each in inputs), strict=True)
+    inputs = zip(collection.pictures(count=15), pictures("photos")[::60], strict=False)
+    trials = [features(collection, folder, *each) for each in inputs]
+    for name in trials[0]:
         count = 15 if "earch" in name else 3
+        calls, commands, routes = zip(*(trial[name] for trial in trials[:count]), strict=True)
         taken = [
-            median_seconds(lambda call: call(), calls[:count]),
+            median_seconds(lambda call: call(), calls),
             commands[0] and process(*LOOKALIKE, *commands[0])[0],
-            routes[0] and median_seconds(fetch, routes[:count]),
+            routes[0] and median_seconds(fetch, routes),
         ]
         print_row(name, *(f"{x * 1000:,.0f}" if x else "" for x in taken))
 

@@ -8,6 +8,8 @@ Both use a temporary store; a million rows need 20 GB of disk.
 import multiprocessing
 import re
 import sys
+import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,14 +33,27 @@ def adding_one(mixer, collection, count):
     return f"{median_seconds(add, range(count, count + 9)) * 1000:.0f} ms"
 
 
+def comparing(collection, count=10_000):
+    """Seconds until `duplicates` has compared `count` pictures with the whole collection."""
+
+    def stop(done, total):
+        if done >= count:
+            raise InterruptedError
+
+    start = time.perf_counter()
+    with suppress(InterruptedError):
+        collection.duplicates(progress=stop)
+    return time.perf_counter() - start
+
+
 def growth(mixer):
-    print_head("Rows", "Building the index", "`duplicates`", "Adding one row")
+    print_head("Rows", "Building the index", "`duplicates`, its first 10,000", "Adding one row")
     for count in (10_000, 100_000):
         with empty_store():
             collection = Collection(FOLDER, profile="best")
             mixer.fill(collection, 0, count, with_prints=True)
             taken = (
-                f"{seconds(x):.1f} s" for x in (collection.library.view, collection.duplicates)
+                f"{x:.1f} s" for x in (seconds(collection.library.view), comparing(collection))
             )
             print_row(f"{count:,}", *taken, adding_one(mixer, collection, count))
 
@@ -64,7 +79,7 @@ def million(mixer, count=1_000_000):
     with empty_store():
         collection = Collection(FOLDER, profile="best")
         mixer.fill(collection, 0, count, with_prints=False)
-        building = seconds(collection.library.view)
+        collection.library.view()
         with multiprocessing.get_context("spawn").Pool(1) as pool:
             found, ours, private = pool.apply(ranked_apart, [queries])
         snapshot = collection.library.view().snapshot
@@ -78,7 +93,6 @@ def million(mixer, count=1_000_000):
         print_row("The flat index scans", f"{theirs * 1000:.0f} ms, {theirs / ours:.1f} times that")
         print_row("Share of the top 20 that exact candidates give", shared)
         print_row("Private memory", f"{private:.0f} MB")
-        print_row("Building the index", f"{building:.0f} s")
         print_row("Adding one row", adding_one(mixer, collection, count))
 
 

@@ -34,7 +34,7 @@ def camera_folder(folder):
 
 def compare(task, ours, name, theirs):
     cells = (f"{taken:.3g} s" + f", {peak} MB" * bool(peak) for taken, peak in (ours, theirs))
-    print_row(task, next(cells), name, next(cells), f"{theirs[0] / ours[0]:.1f}")
+    print_row(task, next(cells), name, next(cells), f"{theirs[0] / ours[0]:.2f}")
 
 
 def index(folder, profile):
@@ -64,8 +64,9 @@ def main(work):
         with empty_store():
             index(work / "queries", profile)
     print_head("Task", "Lookalike", "Peer", "Its time", "Times as fast")
-    with empty_store():
+    with empty_store() as home:
         best = index(PHOTOS, "best")
+        stored = sum(path.stat().st_size for path in home.rglob("*")) / len(pictures("photos"))
         compare("Index `photos`", best, "plain script", process(*PLAIN, "index", PHOTOS, flat))
         cold = process(*LOOKALIKE, "search", queries[0], "--in", PHOTOS, times=5)
         theirs = process(*PLAIN, "search", queries[0], flat, times=3)
@@ -83,6 +84,7 @@ def main(work):
         compare("Index `photos`, `classic`", index(PHOTOS, "classic"), "`best`", best)
     theirs = process(sys.executable, "-c", "import numpy", times=9)
     compare("`--help`", process(*LOOKALIKE, "--help", times=9), "`import numpy`", theirs)
+    print(f"\nThe store holds {stored / 1000:.1f} KB for each of the `photos`.")
 
 
 if __name__ == "__main__":

@@ -29,10 +29,17 @@ def postings_of(keypoints: Sequence[Array], first_row: int) -> Array:
     return np.asarray(signatures << _ROW_BITS | rows.astype(np.uint64))
 
 
-def most_voted(keypoints: Array, postings: Sequence[Array], count: int) -> Rows:
-    """The rows that share the most, and the rarest, keypoints. Each of `postings` is sorted."""
+def most_voted(
+    keypoints: Array, postings: Sequence[Array], count: int, budget: int = 1_000_000
+) -> Rows:
+    """The rows that share the most, and the rarest, keypoints. Each of `postings` is sorted.
+
+    Fewer near misses of each key are looked up where they would yield over `budget` postings.
+    """
     signatures = np.unique(_signatures(keypoints))
-    keys = ((signatures >> _CHECK_BITS)[:, None] ^ _FLIPS).ravel()
+    expected = len(signatures) * sum(map(len, postings)) >> _KEY_BITS
+    flips = _FLIPS[: max(1, budget // max(1, expected))]
+    keys = ((signatures >> _CHECK_BITS)[:, None] ^ flips).ravel()
     order = keys.argsort()
     bounds = np.stack([keys[order], keys[order] + 1]) << _CHECK_BITS + _ROW_BITS
     spans = [np.searchsorted(part, bounds) for part in postings]
@@ -43,7 +50,7 @@ def most_voted(keypoints: Array, postings: Sequence[Array], count: int) -> Rows:
         found.append(
             part[np.repeat(start - lengths.cumsum() + lengths, lengths) + np.arange(lengths.sum())]
         )
-        asked.append(np.repeat(order // len(_FLIPS), lengths))
+        asked.append(np.repeat(order // len(flips), lengths))
     entries, voters = np.concatenate(found), np.concatenate(asked)
     wrong = np.bitwise_count((entries >> _ROW_BITS) ^ signatures[voters])
     close = wrong <= _MOST_WRONG_BITS

@@ -14,7 +14,7 @@ from lookalike.indexing.workers import usable_cores
 from lookalike.search.view import View
 
 _MISSES_BY_MEASURE, _MISSES_BY_VOTES = 4, 2
-_MOST_VOTED = 40
+_MOST_VOTED, _POSTINGS = 40, 25_000
 _BLOCK = 64
 
 Pair = tuple[int, int]
@@ -57,7 +57,7 @@ class Pairing:
     def _links_of(self, block: Sequence[int]) -> dict[Pair, Link]:
         prints, found = self._view.prints(block), dict[Pair, Link]()
         for row in list(prints):
-            voted = most_voted(prints[row].both_ways, self._view.postings, _MOST_VOTED)
+            voted = most_voted(prints[row].both_ways, self._view.postings, _MOST_VOTED, _POSTINGS)
             found |= self._walk(row, self._view.neighbours(row), _MISSES_BY_MEASURE, prints)
             found |= self._walk(row, voted.tolist(), _MISSES_BY_VOTES, prints)
         return found
@@ -87,12 +87,7 @@ class Pairing:
     def _verify(self, pair: Pair, prints: Mapping[int, Print]) -> Link | None:
         """The verdict depends on the pair alone, so that threads cannot change the outcome."""
         first, second = pair
-        thorough = [first] == self._view.neighbours(second)[:1] or [
-            second
-        ] == self._view.neighbours(first)[:1]
-        match = verify(prints[first], prints[second], thorough)
-        return (
-            Link(match.matrix, match.closeness, match.overlaid, match.blur, match.shares)
-            if match
-            else None
-        )
+        thorough = any(self._view.neighbours(a)[:1] == [b] for a, b in (pair, (second, first)))
+        if not (match := verify(prints[first], prints[second], thorough)):
+            return None
+        return Link(match.matrix, match.closeness, match.overlaid, match.blur, match.shares)

@@ -22,7 +22,7 @@ from lookalike.search.examples import colour_vector, resolve_example, words_vect
 from lookalike.search.files import PictureFile, identity
 from lookalike.search.filters import Filter
 from lookalike.search.folding import fold
-from lookalike.search.hits import Hit
+from lookalike.search.hits import Hit, Relation
 from lookalike.search.library import Library
 
 _MOST_EXAMPLES_VERIFIED = 3
@@ -133,16 +133,14 @@ class Search:
             ]
         else:
             entries = [(row, [file]) for row in files for file in files[row]]
+        relations: dict[int, Relation] = dict.fromkeys(matches, "copy")
+        relations |= dict.fromkeys(self._identical, "identical")
         return [
             Hit(
                 file.record,
                 file.offline,
                 score=scores[row],
-                relation="identical"
-                if row in self._identical
-                else "copy"
-                if row in matches
-                else "similar",
+                relation=relations.get(row, "similar"),
                 copies=tuple(copies),
                 _explain=partial(explanation.of, row),
                 _match=matches.get(row),

@@ -92,19 +92,16 @@ class Files:
 
     def count(self, folders: Sequence[Folder], fingerprints: Collection[str] | None = None) -> int:
         """How many files were read; or, given fingerprints, how many have all those results."""
-        ids = json.dumps([folder.id for folder in folders])
+        run, ids = self._database.run, json.dumps([folder.id for folder in folders])
         if fingerprints is None:
-            return int(
-                self._database.run(f"SELECT count(content) FROM files WHERE folder {_IN}", ids)[0][
-                    0
-                ]
+            [(count,)] = run(f"SELECT count(content) FROM files WHERE folder {_IN}", ids)
+        else:
+            [(count,)] = run(
+                "SELECT count(*) FROM files JOIN contents ON contents.id = content"
+                f" WHERE folder {_IN} AND recipe {_IN}",
+                ids,
+                self._results.recipes_with(fingerprints),
             )
-        [(count,)] = self._database.run(
-            "SELECT count(*) FROM files JOIN contents ON contents.id = content"
-            f" WHERE folder {_IN} AND recipe {_IN}",
-            ids,
-            self._results.recipes_with(fingerprints),
-        )
         return int(count)
 
     def problems(self, folder: Folder) -> dict[str, str]:
