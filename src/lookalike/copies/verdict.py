@@ -35,7 +35,7 @@ def judge(cells: Cells, is_part: bool) -> Verdict | None:
     if _holds(cells, cells.inside, is_part) or _holds(cells, _within_filling(cells, agrees), True):
         return Verdict(closeness, False, is_sparse)
     if not is_part and _is_stamped(cells, differs):
-        return Verdict(closeness, True, is_sparse)
+        return Verdict(closeness, True, is_sparse=False)
     for axis in () if is_part else (0, 1):
         band = _caption(cells, differs, axis)
         if band.any() and _holds(cells, cells.inside & ~band, True):

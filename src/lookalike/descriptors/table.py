@@ -74,7 +74,7 @@ class Profile(NamedTuple):
 
 PROFILES = {
     "best": Profile(("meaning",), (196, 196, 196, 176, 150, 130, 130, 110, 110, 110, 110, 72)),
-    "fast": Profile(("meaning",), (144, 108, 86, 66, 66, 50, 50, 50, 38, 38, 38, 18), 112),
+    "fast": Profile(("meaning",), (144, 108, 86, 66, 66, 50, 50, 50, 38, 38, 38, 18), 96),
     "classic": Profile(("outline", "edges", "palette", "patterns", "grain"), None),
 }
 

@@ -56,18 +56,19 @@ def dense_int8(graph: Graph, x: str, layer: Linear, inputs: Inputs) -> str:
     """Inputs have a fixed scale or one per token, so no token or picture affects another."""
     weight, scales = quantise_weights(layer.weight)
 
-    def multiply(values: str, step: float, zero: int, *bias: Floats | str) -> str:
-        levels = graph("QuantizeLinear", values, step, np.uint8(zero))
+    def multiply(levels: str, step: float, zero: int, *bias: Floats | str) -> str:
         return graph("MatMulIntegerToFloat", levels, weight, step, scales, np.uint8(zero), *bias)
 
     if inputs == "normalised":
-        return multiply(x, _NORMALISED_LIMIT / 127, 128, "", layer.bias)
+        step = _NORMALISED_LIMIT / 127
+        return multiply(graph("QuantizeLinear", x, step, np.uint8(128)), step, 128, "", layer.bias)
     if inputs == "signed":
         zero, least = 128, 1e-6
-        largest = graph("ReduceMax", graph("Abs", x), [1])
+        largest = graph("ReduceMax", graph("Abs", x), [1], keepdims=0)
     else:
         zero, least = _GELU_ZERO, _GELU_FLOOR * (255 - _GELU_ZERO) / _GELU_ZERO
-        largest = graph("ReduceMax", x, [1])
-    largest = graph("Max", largest, least)
-    product = multiply(graph("Div", x, largest), 1 / (255 - zero), zero)
-    return graph("Add", graph("Mul", product, largest), layer.bias)
+        largest = graph("ReduceMax", x, [1], keepdims=0)
+    steps = graph("Div", graph("Max", largest, least), 255.0 - zero)
+    zeros = graph("Expand", np.uint8(zero), graph("Shape", steps))
+    product = multiply(graph("QuantizeLinear", x, steps, zeros, axis=0), 1.0, zero)
+    return graph("Add", graph("Mul", product, graph("Unsqueeze", steps, [1])), layer.bias)
