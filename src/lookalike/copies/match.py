@@ -8,7 +8,7 @@ import numpy as np
 
 from lookalike.arrays import Floats
 from lookalike.copies.alignment import zoom_of
-from lookalike.copies.overlay import overlay, shared_polygon
+from lookalike.copies.overlay import coloured, overlay, shared_polygon
 from lookalike.copies.prints import Print
 from lookalike.pictures.picture import Region
 
@@ -33,13 +33,19 @@ class Match:
     def rank(self) -> float:
         """From 0 to 1: `closeness`, less for other colours, another frame, or a turn."""
         error = 1.0
-        if pair := overlay(self.first, self.second, self.matrix, 128, in_colour=True):
+        if pair := overlay(self.first, self.second, self.matrix, 128):
+            pair = coloured(self.first, self.second, pair)
             ours, theirs = (cv2.GaussianBlur(x, (0, 0), 1) for x in (pair.first, pair.second))
             spread = sum((cv2.meanStdDev(x, mask=pair.mask)[1] ** 2).sum() for x in (ours, theirs))
             error = min(1, (sum(cv2.mean((ours - theirs) ** 2, pair.mask)) / (spread + 3)) ** 0.5)
         reframed = 0.5 * min(1 - min(self.shares), 0.03) + 0.01 * (1 - self.shares[0])
         moved = np.abs(self.matrix[:2, :2] / zoom_of(self.matrix) - np.eye(2)).max() > 0.1
         return float(np.clip(self.closeness - 0.1 * error - reframed - 0.002 * moved, 0, 1))
+
+    @property
+    def is_stretched(self) -> bool:
+        widths = np.hypot(*self.matrix[:2, :2])
+        return bool(widths.max() > 1.05 * widths.min())
 
     def reversed(self) -> "Match":
         matrix = np.linalg.inv(self.matrix)

@@ -32,9 +32,7 @@ def shared_polygon(first: Print, second: Print, matrix: Floats) -> tuple[float, 
     return (area / 1e6, polygon[:, 0] / 1000) if area > 0 else (0.0, np.zeros((0, 2)))
 
 
-def overlay(
-    first: Print, second: Print, matrix: Floats, side: int, in_colour: bool = False
-) -> Overlay | None:
+def overlay(first: Print, second: Print, matrix: Floats, side: int) -> Overlay | None:
     """A canvas at most `side` long, in the first picture's orientation."""
     area, polygon = shared_polygon(first, second, matrix)
     if not area:
@@ -48,9 +46,17 @@ def overlay(
     onto = np.array([[scale, 0, -low[0] * scale], [0, scale, -low[1] * scale], [0, 0, 1]])
     mask = np.zeros((height, width), np.uint8)
     cv2.fillConvexPoly(mask, np.rint((polygon - low) * scale).astype(np.int32), 1)
-    ours = _drawn(first, onto, (width, height), in_colour)
-    theirs = _drawn(second, onto @ np.linalg.inv(matrix), (width, height), in_colour)
+    ours = _drawn(first.grey, first, onto, (width, height))
+    theirs = _drawn(second.grey, second, onto @ np.linalg.inv(matrix), (width, height))
     return Overlay(ours, theirs, mask, matrix, onto)
+
+
+def coloured(first: Print, second: Print, pair: Overlay) -> Overlay:
+    """`pair` in RGB."""
+    size = pair.mask.shape[1], pair.mask.shape[0]
+    ours = _drawn(first.rgb, first, pair.onto_canvas, size)
+    theirs = _drawn(second.rgb, second, pair.onto_canvas @ np.linalg.inv(pair.matrix), size)
+    return replace(pair, first=ours, second=theirs)
 
 
 def refined(pair: Overlay) -> Floats:
@@ -81,7 +87,9 @@ def recoloured(first: Print, second: Print, pair: Overlay) -> Overlay | None:
     """
     if not (first.is_colourful and second.is_colourful):
         return None
-    rgb = cv2.split(_drawn(first, pair.onto_canvas, (pair.mask.shape[1], pair.mask.shape[0]), True))
+    rgb = cv2.split(
+        _drawn(first.rgb, first, pair.onto_canvas, (pair.mask.shape[1], pair.mask.shape[0]))
+    )
     terms = np.stack([*rgb, np.maximum.reduce(rgb), np.minimum.reduce(rgb), np.ones_like(rgb[0])])
     inside = pair.mask > 0
     known = terms[:, inside].astype(float)
@@ -97,14 +105,11 @@ def detail(grey: Floats, mask: Pixels, fine: float, coarse: float) -> Floats:
     return np.asarray(band / np.sqrt(energy + 0.1 * energy.mean() + 1), np.float32)
 
 
-def _drawn(picture: Print, onto: Floats, size: tuple[int, int], in_colour: bool) -> Floats:
+def _drawn(preview: Pixels, picture: Print, onto: Floats, size: tuple[int, int]) -> Floats:
     across, down = picture.extent / picture.grey.shape[::-1]
     to_frame = np.array([[across, 0, across / 2], [0, down, down / 2], [0, 0, 1]])
     matrix = (onto @ to_frame)[:2] - [[0, 0, 0.5], [0, 0, 0.5]]
-    pixels, shrink = (
-        (picture.rgb if in_colour else picture.grey).astype(np.float32),
-        1 / zoom_of(matrix),
-    )
+    pixels, shrink = preview.astype(np.float32), 1 / zoom_of(matrix)
     if shrink > 1.1:
         pixels = np.asarray(
             cv2.GaussianBlur(pixels, (0, 0), 0.5 * (shrink**2 - 1) ** 0.5), np.float32

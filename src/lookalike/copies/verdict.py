@@ -15,6 +15,9 @@ _ONE_CELL = np.ones((3, 3), np.uint8)
 
 
 class Verdict(NamedTuple):
+    """`area` is the cells that had to agree."""
+
+    area: Mask
     closeness: float
     overlaid: bool
     is_sparse: bool
@@ -32,14 +35,16 @@ def judge(cells: Cells, is_part: bool) -> Verdict | None:
         return None
     closeness = float(cells.likeness[cells.busy].mean())
     is_sparse = _density(cells, cells.inside) < 0.9
-    if _holds(cells, cells.inside, is_part) or _holds(cells, _within_filling(cells, agrees), True):
-        return Verdict(closeness, False, is_sparse)
+    if _holds(cells, cells.inside, is_part):
+        return Verdict(cells.inside, closeness, False, is_sparse)
+    if _holds(cells, core := _within_filling(cells, agrees), True):
+        return Verdict(core, closeness, False, is_sparse)
     if not is_part and _is_stamped(cells, differs):
-        return Verdict(closeness, True, is_sparse=False)
+        return Verdict(agrees, closeness, True, is_sparse=False)
     for axis in () if is_part else (0, 1):
         band = _caption(cells, differs, axis)
         if band.any() and _holds(cells, cells.inside & ~band, True):
-            return Verdict(closeness, True, is_sparse)
+            return Verdict(cells.inside & ~band, closeness, True, is_sparse)
     return None
 
 

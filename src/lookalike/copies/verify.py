@@ -64,4 +64,4 @@ def _judged(first: Print, second: Print, matrix: Floats) -> Match | None:
     if not verdict:
         return None
     match = Match(first, second, pair.matrix, verdict.closeness, verdict.overlaid, cells.blur)
-    return None if may_be_coincidence(match, pair, cells, verdict.is_sparse) else match
+    return None if may_be_coincidence(match, pair, cells, verdict) else match

@@ -7,7 +7,7 @@ import numpy as np
 
 from lookalike.copies.alignment import zoom_of
 from lookalike.copies.match import Match
-from lookalike.copies.overlay import overlay
+from lookalike.copies.overlay import coloured, overlay
 
 
 def describe_edit(match: Match, first: str = "example") -> str:
@@ -35,9 +35,8 @@ def _geometry(match: Match) -> list[str]:
     if abs(turn) > 1:
         way = "" if abs(turn) == 180 else " right" if turn > 0 else " left"
         words.append(f"turned {abs(turn)}°{way}")
-    widths = np.hypot(*linear)
     zoom = zoom_of(match.matrix) * max(match.second.size) / max(match.first.size)
-    if widths.max() > 1.05 * widths.min():
+    if match.is_stretched:
         words.append("stretched")
     elif abs(zoom - 1) > 0.02:
         words.append(f"resized to {zoom:.0%}")
@@ -48,8 +47,9 @@ def _appearance(match: Match) -> list[str]:
     words = ["with a caption or overlay"] if match.overlaid else []
     if abs(match.blur) > 1:
         words.append("softer" if match.blur > 0 else "sharper")
-    if (pair := overlay(match.first, match.second, match.matrix, 32, in_colour=True)) is None:
+    if (pair := overlay(match.first, match.second, match.matrix, 32)) is None:
         return words
+    pair = coloured(match.first, match.second, pair)
     first, second = (
         cv2.cvtColor(x / 255, cv2.COLOR_RGB2Lab)[pair.mask > 0] for x in (pair.first, pair.second)
     )
