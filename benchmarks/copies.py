@@ -6,6 +6,7 @@ python benchmarks/copies.py WORK_FOLDER [--per-cell N] [--seed N] [--profile NAM
 import argparse
 import random
 from collections import defaultdict
+from filecmp import cmp
 from itertools import combinations
 from pathlib import Path
 
@@ -88,7 +89,7 @@ def group(collection, planted, same):
     origin = {copy: source for copy, (_, _, source) in planted.items()}
     groups = collection.duplicates()
     pairs = {frozenset(pair) for each in groups for pair in combinations(each.paths, 2)}
-    right = {pair for pair in pairs if same(*(origin.get(path, path) for path in pair))}
+    right = {x for x in pairs if cmp(*x) or same(*(origin.get(path, path) for path in x))}
     with_planted = {pair for pair in pairs if pair & origin.keys()}
     counted = [x for x, (edit, name, _) in planted.items() if (edit, name) not in NOT_COUNTED]
     print_head("Recall of planted pairs", "Precision, pairs with a planted copy", "All pairs")
@@ -107,7 +108,7 @@ def main():
     planted, families = plant(work, arguments.per_cell, arguments.seed), own_copies()
 
     def same(first, second):
-        return families.get(first, first) == families.get(second, second)
+        return families.get(first, first) == families.get(second, second) or cmp(first, second)
 
     both = Collection(*FOLDERS, work, profile=arguments.profile)
     both.update()

@@ -1,12 +1,20 @@
 import os
 import shutil
 
+from edits import edited
 from PIL import Image
+from samples import drawn, fish
 from scenes import names, scene, write_scenes
 
 from lookalike import Collection
-from lookalike.copies.grouping import stars
+from lookalike.copies.grouping import Tie, stars
 from lookalike.pictures.decode import decode
+
+WHOLE = Tie(1.0, False, False)
+
+
+def grouped(pairs):
+    return stars(pairs, {node: (node,) for node in range(6)}, lambda first, second: False)
 
 
 def test_only_identical_files_count_as_space_to_save(folder, indexed):
@@ -46,9 +54,37 @@ def test_the_best_is_a_master_or_else_the_least_cropped(folder, indexed):
 
 
 def test_a_chain_of_pairs_is_not_one_group():
-    pairs = {(node, node + 1): (0.8, 0.8) for node in range(5)}
-    groups = stars(pairs, {node: (node,) for node in range(6)}, lambda first, second: False)
-    assert groups == [[1, 0, 2], [3, 4]]
+    assert grouped({(node, node + 1): WHOLE for node in range(5)}) == [[1, 0, 2], [3, 4]]
+
+
+def test_a_crop_that_fits_two_pictures_goes_to_the_closer_and_does_not_join_them():
+    pairs = {(0, 1): WHOLE, (0, 2): Tie(0.9, True, False), (3, 2): Tie(0.95, True, False)}
+    assert grouped(pairs) == [[0, 1], [3, 2]]
+
+
+def test_a_captioned_picture_is_not_the_best(folder, indexed):
+    (folder / "meme.jpg").write_bytes(edited(folder / "0.png", "caption", 0))
+    Image.open(folder / "meme.jpg").resize((640, 480)).save(folder / "meme.jpg")
+    indexed.update()
+    [group] = indexed.duplicates()
+    assert [(x.path.name, x.edit) for x in group] == [
+        ("0.png", None),
+        ("meme.jpg", "resized to 200%, with a caption or overlay"),
+    ]
+    assert indexed.search(folder / "meme.jpg")[0].edit == "resized to 50%, without the overlay"
+
+
+def test_a_bare_logo_is_not_grouped_with_a_poster_that_holds_it(tmp_path):
+    logo = Image.new("RGB", (200, 200), "white")
+    logo.paste(art := drawn(fish, 0).resize((180, 180)), (10, 10), art)
+    poster = scene(5, (360, 320))
+    poster.paste(logo, (80, 60))
+    for name, image in (("logo", logo), ("poster", poster)):
+        image.save(tmp_path / f"{name}.png")
+    collection = Collection(tmp_path, profile="classic")
+    collection.update()
+    assert collection.search(tmp_path / "logo.png")[0].relation == "copy"
+    assert collection.duplicates() == []
 
 
 def test_against_reports_only_what_both_folders_hold(folder, indexed, tmp_path):

@@ -105,6 +105,36 @@ def shot(seed):
     return image
 
 
+def silhouette(seed):
+    """One outline, redrawn a pixel or two further in or out."""
+    angles = np.linspace(0, 2 * np.pi, 300)
+    radius = 100 + 25 * np.sin(3 * angles) + 14 * np.sin(5 * angles + 1)
+    points = 2 * (160 + 160j + (radius + 1.3 * seed * np.sin(11 * angles)) * np.exp(1j * angles))
+    image = Image.new("L", (640, 640))
+    ImageDraw.Draw(image).polygon([(z.real, z.imag) for z in points], 255)
+    return image.reduce(2)
+
+
+def comb(seed):
+    """Teeth of two lengths differ in one band, as a caption would."""
+    image = Image.new("L", (320, 320))
+    draw = ImageDraw.Draw(image)
+    draw.ellipse((25, 20, 295, 180), 255)
+    for x in range(50, 270, 24):
+        draw.rectangle((x, 120, x + 10, 250 + 40 * seed), 255)
+    return image
+
+
+@pytest.mark.parametrize("edit", ["half size, JPEG 20", "any angle", "blur", "caption"])
+def test_a_silhouette_is_told_from_its_near_twin_through_an_edit(edit, tmp_path):
+    for seed in (0, 1):
+        silhouette(seed).save(tmp_path / f"{seed}.png")
+    collection = Collection(tmp_path, profile="classic")
+    collection.update()
+    hits = collection.search(edited(tmp_path / "1.png", edit, 0))
+    assert [(x.path.name, x.relation) for x in hits] == [("1.png", "copy"), ("0.png", "similar")]
+
+
 @pytest.mark.parametrize(
     "make",
     [
@@ -114,8 +144,10 @@ def shot(seed):
         lambda seed: with_caption(scene(seed + 30)),
         framed,
         shot,
+        silhouette,
+        comb,
     ],
-    ids=["blank", "nearly flat", "logo", "caption", "frame", "two shots"],
+    ids=["blank", "nearly flat", "logo", "caption", "frame", "two shots", "redrawn", "comb"],
 )
 def test_not_copies(make, tmp_path):
     for seed in (0, 1):

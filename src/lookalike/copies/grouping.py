@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 MASTER_FORMATS = ("svg", "pdf", "psd", "raw")
-_SMALL_PART = 0.45
 _LOSSLESS_FORMATS = ("png", "tiff", "bmp", "ppm")
 
 
@@ -26,33 +25,56 @@ def merit(format: str, extent: float, pixels: int, size: int) -> Merit:
     )
 
 
+class Tie(NamedTuple):
+    """A verified pair: how close it is, and whether each shows something that the other lacks."""
+
+    rank: float
+    first_shows_more: bool
+    second_shows_more: bool
+
+
 def stars(
-    pairs: Mapping[tuple[int, int], tuple[float, float]],
+    pairs: Mapping[tuple[int, int], Tie],
     precedence: Mapping[int, tuple[float, ...]],
     are_distinct: Callable[[int, int], bool],
 ) -> list[list[int]]:
     """Groups whose every member was verified against the first, so that no chain can form.
 
-    `pairs` says how much of each picture of a pair the two share. The picture with the most copies
-    starts a group; `precedence`, lowest first, breaks ties.
+    Whole pictures start groups before crops do, and those with more copies first. `precedence`,
+    lowest first, breaks ties.
     """
-    shared: dict[int, dict[int, float]] = defaultdict(dict)
-    for (first, second), shares in pairs.items():
+    ties: dict[int, dict[int, Tie]] = defaultdict(dict)
+    for (first, second), tie in pairs.items():
         if not are_distinct(first, second):
-            shared[first][second], shared[second][first] = shares
+            ties[first][second] = tie
+            ties[second][first] = Tie(tie.rank, tie.second_shows_more, tie.first_shows_more)
+
+    def standing(node: int) -> tuple[object, ...]:
+        is_lesser = any(x.second_shows_more > x.first_shows_more for x in ties[node].values())
+        return is_lesser, -len(ties[node]), precedence[node]
+
+    def belongs_elsewhere(node: int, centre: int) -> bool:
+        """A crop may fit two look-alikes. It goes to the closer one."""
+        rivals = ties[node].keys() - ties[centre].keys() - taken - {centre}
+        return any(
+            tie.rank > ties[node][centre].rank and not tie.first_shows_more
+            for tie in map(ties[node].__getitem__, rivals)
+        )
 
     def conflict(node: int, member: int, centre: int) -> bool:
         """Two pictures that each hold the centre, as two posters hold one logo, are no pair."""
-        only_hold_it = all(shared[x].get(centre, 1) < _SMALL_PART for x in (node, member))
-        return are_distinct(node, member) or (only_hold_it and member not in shared[node])
+        only_hold_it = all(x != centre and ties[x][centre].first_shows_more for x in (node, member))
+        return are_distinct(node, member) or (only_hold_it and member not in ties[node])
 
     groups, taken = [], set[int]()
-    for centre in sorted(shared, key=lambda node: (-len(shared[node]), precedence[node])):
+    for centre in (node for node in sorted(ties, key=standing) if node not in taken):
         group = [centre]
-        for node in sorted(shared[centre].keys() - taken, key=precedence.__getitem__):
-            if not any(conflict(node, member, centre) for member in group):
+        for node in sorted(ties[centre].keys() - taken, key=precedence.__getitem__):
+            if not belongs_elsewhere(node, centre) and not any(
+                conflict(node, member, centre) for member in group
+            ):
                 group.append(node)
-        if centre not in taken and len(group) > 1:
+        if len(group) > 1:
             groups.append(group)
             taken.update(group)
     return groups

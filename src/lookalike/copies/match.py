@@ -15,13 +15,16 @@ from lookalike.pictures.picture import Region
 
 @dataclass(frozen=True)
 class Match:
-    """`matrix` takes the first picture's frame to the second's."""
+    """`matrix` takes the first picture's frame to the second's.
+
+    `overlaid` and `blur` are positive where the second has the caption or is the softer one.
+    """
 
     first: Print
     second: Print
     matrix: Floats
     closeness: float
-    overlaid: bool
+    overlaid: int
     blur: float
 
     @cached_property
@@ -47,9 +50,15 @@ class Match:
         widths = np.hypot(*self.matrix[:2, :2])
         return bool(widths.max() > 1.05 * widths.min())
 
+    @property
+    def is_askew(self) -> bool:
+        """Whether it is turned by other than a right angle."""
+        x, y = np.abs(self.matrix[:2, 0])
+        return bool(min(x, y) > 0.05 * max(x, y))
+
     def reversed(self) -> "Match":
         matrix = np.linalg.inv(self.matrix)
-        return Match(self.second, self.first, matrix, self.closeness, self.overlaid, -self.blur)
+        return Match(self.second, self.first, matrix, self.closeness, -self.overlaid, -self.blur)
 
     @property
     def region(self) -> Region:
@@ -57,6 +66,11 @@ class Match:
         _, polygon = shared_polygon(self.second, self.first, np.linalg.inv(self.matrix))
         corners = (polygon * max(self.second.size)).round().clip(0, self.second.size).astype(int)
         return Region(*corners.min(0).tolist(), *np.ptp(corners, axis=0).tolist())
+
+    @property
+    def second_shows_more(self) -> bool:
+        """Whether the second shows something that the first has cut off or written over."""
+        return self.overlaid < 0 or (self.shares[1] < 0.9 and not self.second_is_framed)
 
     @cached_property
     def second_is_framed(self) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 
 from lookalike.arrays import Array, Floats, Pixels
 from lookalike.descriptors.distances import unit
+from lookalike.descriptors.figure import rim
 from lookalike.descriptors.keypoints import KEYPOINT_SIDE, find_keypoints, mirrored, parse_keypoints
 from lookalike.pictures.picture import resized
 from lookalike.pictures.preview import open_preview
@@ -39,6 +40,12 @@ class Print:
     @cached_property
     def is_colourful(self) -> bool:
         return bool(np.ptp(self.rgb[::8, ::8], axis=2).mean() > 8)
+
+    @cached_property
+    def is_emblem(self) -> bool:
+        """Whether it is a whole drawing on a plain ground. A crop would cut through the drawing."""
+        edge, tolerance = rim(self.grey).astype(int), np.ptp(self.grey) / 10
+        return bool((np.abs(edge - np.median(edge)) <= tolerance).mean() > 0.75)
 
     @cached_property
     def extent(self) -> Floats:

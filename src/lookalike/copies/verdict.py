@@ -15,11 +15,14 @@ _ONE_CELL = np.ones((3, 3), np.uint8)
 
 
 class Verdict(NamedTuple):
-    """`area` is the cells that had to agree."""
+    """Attributes:
+    area: The cells that had to agree.
+    overlaid: 1 if the second picture has a caption or a stamp, -1 if the first has, else 0.
+    """
 
     area: Mask
     closeness: float
-    overlaid: bool
+    overlaid: int
     is_sparse: bool
 
 
@@ -36,16 +39,22 @@ def judge(cells: Cells, is_part: bool) -> Verdict | None:
     closeness = float(cells.likeness[cells.busy].mean())
     is_sparse = _density(cells, cells.inside) < 0.9
     if _holds(cells, cells.inside, is_part):
-        return Verdict(cells.inside, closeness, False, is_sparse)
+        return Verdict(cells.inside, closeness, 0, is_sparse)
     if _holds(cells, core := _within_filling(cells, agrees), True):
-        return Verdict(core, closeness, False, is_sparse)
+        return Verdict(core, closeness, 0, is_sparse)
     if not is_part and _is_stamped(cells, differs):
-        return Verdict(agrees, closeness, True, is_sparse=False)
+        return Verdict(agrees, closeness, _busier(cells, differs), is_sparse=False)
     for axis in () if is_part else (0, 1):
         band = _caption(cells, differs, axis)
         if band.any() and _holds(cells, cells.inside & ~band, True):
-            return Verdict(cells.inside & ~band, closeness, True, is_sparse)
+            return Verdict(
+                cells.inside & ~band, closeness, _busier(cells, band & differs), is_sparse
+            )
     return None
+
+
+def _busier(cells: Cells, area: Mask) -> int:
+    return 1 if cells.second[area].sum() > cells.first[area].sum() else -1
 
 
 def _density(cells: Cells, area: Mask) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 from lookalike.arrays import Floats
 from lookalike.copies.alignment import Guess, guesses, is_sound
 from lookalike.copies.coincidence import may_be_coincidence
+from lookalike.copies.common import CommonPart
 from lookalike.copies.comparison import compare
 from lookalike.copies.match import Match, shares_of
 from lookalike.copies.overlay import detail, overlay, recoloured, refined
@@ -64,4 +65,5 @@ def _judged(first: Print, second: Print, matrix: Floats) -> Match | None:
     if not verdict:
         return None
     match = Match(first, second, pair.matrix, verdict.closeness, verdict.overlaid, cells.blur)
-    return None if may_be_coincidence(match, pair, cells, verdict) else match
+    common = CommonPart(match, pair, cells, verdict.area)
+    return None if may_be_coincidence(match, common, verdict) else match

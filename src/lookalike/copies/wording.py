@@ -44,7 +44,9 @@ def _geometry(match: Match) -> list[str]:
 
 
 def _appearance(match: Match) -> list[str]:
-    words = ["with a caption or overlay"] if match.overlaid else []
+    words = []
+    if match.overlaid:
+        words.append("with a caption or overlay" if match.overlaid > 0 else "without the overlay")
     if abs(match.blur) > 1:
         words.append("softer" if match.blur > 0 else "sharper")
     if (pair := overlay(match.first, match.second, match.matrix, 32)) is None:

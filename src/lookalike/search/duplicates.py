@@ -86,7 +86,7 @@ def find_duplicates(
     precedence = {
         row: (-f[0].width * f[0].height, int(view.snapshot.order[row])) for row, f in units.items()
     }
-    clusters = stars({pair: link.shares for pair, link in links.items()}, precedence, are_distinct)
+    clusters = stars({pair: link.tie for pair, link in links.items()}, precedence, are_distinct)
     grouped = {row for cluster in clusters for row in cluster}
     clusters += [[row] for row in units if row not in grouped and not is_dismissed(units[row])]
     groups = [_group(cluster, units, links, view) for cluster in clusters]
@@ -168,5 +168,5 @@ def _between(first: int, second: int, from_centre: Mapping[int, Match]) -> Match
     if second not in from_centre:
         return back
     on = from_centre[second]
-    matrix = on.matrix @ back.matrix
-    return Match(back.first, on.second, matrix, on.closeness, on.overlaid, on.blur + back.blur)
+    matrix, overlaid = on.matrix @ back.matrix, on.overlaid or back.overlaid
+    return Match(back.first, on.second, matrix, on.closeness, overlaid, on.blur + back.blur)

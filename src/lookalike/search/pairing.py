@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from lookalike.arrays import Floats
+from lookalike.copies.coincidence import may_hold_one_motif
+from lookalike.copies.grouping import Tie
 from lookalike.copies.match import Match
 from lookalike.copies.prints import Print
 from lookalike.copies.verify import verify
@@ -13,7 +15,7 @@ from lookalike.indexing.update import Progress
 from lookalike.indexing.workers import usable_cores
 from lookalike.search.view import View
 
-_MISSES_BY_MEASURE, _MISSES_BY_VOTES = 4, 2
+_MISSES_BY_MEASURE, _MISSES_BY_VOTES = 6, 3
 _MOST_VOTED, _POSTINGS = 40, 25_000
 _BLOCK = 64
 
@@ -25,9 +27,9 @@ class Link(NamedTuple):
 
     matrix: Floats
     closeness: float
-    overlaid: bool
+    overlaid: int
     blur: float
-    shares: tuple[float, float]
+    tie: Tie
 
     def between(self, first: Print, second: Print) -> Match:
         return Match(first, second, self.matrix, self.closeness, self.overlaid, self.blur)
@@ -57,7 +59,8 @@ class Pairing:
     def _links_of(self, block: Sequence[int]) -> dict[Pair, Link]:
         prints, found = self._view.prints(block), dict[Pair, Link]()
         for row in list(prints):
-            voted = most_voted(prints[row].both_ways, self._view.postings, _MOST_VOTED, _POSTINGS)
+            keypoints = prints[row].enriched().both_ways
+            voted = most_voted(keypoints, self._view.postings, _MOST_VOTED, _POSTINGS)
             found |= self._walk(row, self._view.neighbours(row), _MISSES_BY_MEASURE, prints)
             found |= self._walk(row, voted.tolist(), _MISSES_BY_VOTES, prints)
         return found
@@ -88,6 +91,8 @@ class Pairing:
         """The verdict depends on the pair alone, so that threads cannot change the outcome."""
         first, second = pair
         thorough = any(self._view.neighbours(a)[:1] == [b] for a, b in (pair, (second, first)))
-        if not (match := verify(prints[first], prints[second], thorough)):
+        match = verify(prints[first], prints[second], thorough)
+        if not match or may_hold_one_motif(match):
             return None
-        return Link(match.matrix, match.closeness, match.overlaid, match.blur, match.shares)
+        tie = Tie(match.rank, match.reversed().second_shows_more, match.second_shows_more)
+        return Link(match.matrix, match.closeness, match.overlaid, match.blur, tie)
