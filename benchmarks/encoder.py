@@ -15,9 +15,9 @@ from edits import flat
 from quality import indexed, row
 from safetensors import safe_open
 
+from lookalike.cores import usable_cores
 from lookalike.descriptors.table import model_for
 from lookalike.evaluation.metrics import average_precision
-from lookalike.indexing.workers import usable_cores
 from lookalike.neural import towers, weights
 from lookalike.neural.runtime import Session
 
@@ -26,7 +26,8 @@ WITH_NAMES = ("clipart", "logos", "textures")
 
 def float32(tower):
     with safe_open(weights.locate(weights.WEIGHTS, None), "np") as file:
-        return Session(tower(file.get_tensor, False))
+        session = Session(tower(file.get_tensor, False))
+    return lambda values: session(values[None])[0]
 
 
 def reference(paths, cache):

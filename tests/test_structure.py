@@ -7,8 +7,9 @@ import pytest
 
 SOURCE = Path(__file__).parent.parent / "src" / "lookalike"
 LAYERS = [
-    "arrays", "errors", "pictures", "neural", "descriptors", "store", "indexing", "ranking",
-    "copies", "search", "evaluation", "collection", "public", "__init__", "web", "cli", "__main__",
+    "arrays", "cores", "errors", "pictures", "neural", "descriptors", "store", "indexing",
+    "ranking", "copies", "search", "evaluation", "collection", "public", "__init__", "web", "cli",
+    "__main__",
 ]  # fmt: skip
 
 

@@ -1,3 +1,6 @@
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +14,7 @@ from lookalike import ModelError
 from lookalike.descriptors.meaning import Meaning
 from lookalike.descriptors.table import model_for
 from lookalike.neural import towers, weights
+from lookalike.neural.batching import BATCH, Batcher
 from lookalike.neural.build import is_faithful
 from lookalike.neural.cache import cached_file
 from lookalike.neural.dense import Linear, dense, dense_int8, quantise_weights
@@ -23,7 +27,8 @@ WORDS = ["a red bicycle", "Grüße, 世界! ", "  It's   A  DOG.", "x " * 100, "
 
 def float32(tower):
     with safe_open(weights.locate(weights.WEIGHTS, None), "np") as file:
-        return Session(tower(file.get_tensor, False), threads=2)
+        session = Session(tower(file.get_tensor, False), threads=2)
+    return lambda values: session(values[None])[0]
 
 
 @pytest.mark.peers
@@ -55,8 +60,30 @@ def test_tokens_and_the_float32_text_tower_match_transformers(model, plain_scrip
 def test_a_vector_depends_on_neither_batch_mates_nor_threads(model):
     pictures = [decode(scene(0)), decode(drawn(KINDS[0], 0)), decode(scene(1))]
     alone = Meaning(model)(pictures[1:2])[0]
-    np.testing.assert_array_equal(Meaning(model)(pictures)[1], alone)
+    with ThreadPoolExecutor(12) as pool:
+        together = np.vstack(list(pool.map(Meaning(model), zip(pictures * 4))))
+    np.testing.assert_array_equal(together[1::3], [alone] * 4)
     assert Meaning(replace(model, threads=2))(pictures[1:2])[0] @ alone > 0.9999
+
+
+def test_waiting_inputs_share_a_batch_and_its_failure():
+    sizes, all_started = [], threading.Barrier(20)
+
+    def run(values):
+        sizes.append(len(values))
+        time.sleep(0.02)
+        return 1 / values if values.all() else 1 / 0
+
+    def ask(number):
+        all_started.wait()
+        return batcher(np.array([number]))
+
+    batcher = Batcher(run, slots=2)
+    with ThreadPoolExecutor(20) as pool:
+        futures = [pool.submit(ask, number) for number in range(20)]
+    failed = [number for number, future in enumerate(futures) if future.exception()]
+    assert 0 in failed and len(failed) <= BATCH == max(sizes) and sum(sizes) == 20
+    assert all(futures[number].result() == 1 / number for number in set(range(20)) - set(failed))
 
 
 def test_no_pair_of_weights_can_saturate_16_bits():
@@ -75,7 +102,7 @@ def test_int8_is_kept_only_where_it_agrees_with_float32(fault, keeps_int8):
         y = dense_int8(graph, x, layer, "signed") if int8 else dense(graph, x, layer)
         return graph.serialise(graph("LpNormalization", y))
 
-    probes = list(random.standard_normal((4, 1, 32), np.float32))
+    probes = list(random.standard_normal((4, 32), np.float32))
     assert is_faithful(write, probes) == keeps_int8
 
 

@@ -14,7 +14,8 @@ Profile = Annotated[
     Option(metavar="best|fast|classic", help="By default the folder's last profile, else best."),
 ]
 Threads = Annotated[
-    int | None, Option(metavar="N", help="Pictures to describe at once; by default cores + 1.")
+    int | None,
+    Option(metavar="N", help="Pictures to describe at once; by default enough for all cores."),
 ]
 Exclude = Annotated[
     list[str] | None,

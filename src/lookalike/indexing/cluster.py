@@ -5,7 +5,7 @@ import os
 from collections.abc import Collection
 from typing import Any
 
-from lookalike.descriptors.table import PROFILES, built_in, model_for
+from lookalike.descriptors.table import built_in, model_for
 from lookalike.errors import InputError, LookalikeError
 from lookalike.indexing.describing import Recipe
 from lookalike.pictures.decode import open_file
@@ -60,8 +60,7 @@ class _Job:
     fingerprints: frozenset[str]
 
     def __call__(self, data: bytes, name: str, wanted: list[str]) -> Description:
-        descriptors = (*built_in(model_for(self.profile)), *self.own)
-        recipe = Recipe(descriptors, PROFILES[self.profile].keypoint_side)
+        recipe = Recipe.of(self.profile, model_for(self.profile), self.own)
         if differing := recipe.fingerprints ^ self.fingerprints:
             names = ", ".join(sorted({text.split(":")[0].lstrip("+") for text in differing}))
             raise LookalikeError(

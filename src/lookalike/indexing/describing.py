@@ -1,12 +1,14 @@
 """From one picture to the values that the store keeps. Threads and clusters both run this."""
 
 import io
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.descriptors.keypoints import KEYPOINTS_VERSION, find_keypoints
+from lookalike.descriptors.table import PROFILES, built_in
+from lookalike.neural.siglip import Siglip
 from lookalike.pictures.decode import decode_stream
 from lookalike.pictures.picture import DECODER_VERSION, Picture
 from lookalike.pictures.preview import make_preview
@@ -21,6 +23,12 @@ class Recipe:
 
     descriptors: tuple[Descriptor, ...]
     keypoint_side: int
+    uses_model: bool
+
+    @classmethod
+    def of(cls, profile: str, model: Siglip | None, own: Sequence[Descriptor]) -> "Recipe":
+        """A profile's descriptors, and a user's `own`."""
+        return cls((*built_in(model), *own), PROFILES[profile].keypoint_side, model is not None)
 
     @property
     def keypoints(self) -> str:

@@ -1,13 +1,14 @@
 """Where pictures are described: the contract, and this machine's threads."""
 
-import os
 from collections.abc import Collection
 from typing import Protocol
 
 import numpy as np
 
+from lookalike.cores import usable_cores
 from lookalike.indexing.describing import Recipe
 from lookalike.indexing.guard import PatientDecoder, decode_apart
+from lookalike.neural.batching import BATCH
 from lookalike.store.journal import Journal
 from lookalike.store.results import Description
 
@@ -25,8 +26,9 @@ class LocalWorkers:
     def __init__(self, recipe: Recipe, journal: Journal, threads: int | None) -> None:
         self._recipe, self._journal = recipe, journal
         # The spare thread fills the gaps in which others wait for a disk or the interpreter.
-        self.capacity = threads or usable_cores() + 1
-        self._decoder = PatientDecoder(self.capacity)
+        busy = usable_cores() + 1
+        self.capacity = threads or busy * (BATCH if recipe.uses_model else 1)
+        self._decoder = PatientDecoder(threads or busy)
         # Once it has freed a block this large, glibc stops handing each picture's scratch memory
         # back to the system, which costs a quarter of the time.
         np.empty(30 * 1024**2, np.uint8)
@@ -41,7 +43,3 @@ class LocalWorkers:
     def close(self) -> None:
         self._decoder.close()
         self._journal.close()
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

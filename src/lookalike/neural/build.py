@@ -41,7 +41,8 @@ def build(tower: str, schedule: Sequence[int], folder: Path | None, int8: bool) 
 
 def is_faithful(write: Callable[[bool], bytes], probes: Sequence[Array]) -> bool:
     """Whether `write(True)`, the int8 graph, stays close to `write(False)` on the probes."""
-    expected, found = (np.stack(list(map(Session(write(x)), probes))) for x in (False, True))
+    singles = np.stack(probes)[:, None]
+    expected, found = (np.vstack(list(map(Session(write(x)), singles))) for x in (False, True))
     agreement = float((expected * found).sum(1).mean())
     if agreement < LEAST_AGREEMENT:
         log.warning("int8 is inexact on this processor (cosine %.3f); using float32.", agreement)

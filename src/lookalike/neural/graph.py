@@ -23,7 +23,7 @@ class Graph:
         self._constants: list[onnx.TensorProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
 
-    def input(self, name: str, dtype: type[np.generic], shape: Sequence[int]) -> str:
+    def input(self, name: str, dtype: type[np.generic], shape: Sequence[int | str]) -> str:
         kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
         self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
         return name

@@ -15,7 +15,10 @@ _NEVER = 1e30
 
 
 class Tokens(NamedTuple):
-    """(count, width) values, and a (count, 1) column of how many patches each stands for."""
+    """Attributes:
+    values: (pictures x number, width).
+    sizes: (pictures, number, 1): how many patches each stands for.
+    """
 
     values: str
     number: int
@@ -26,44 +29,52 @@ def weigh_by_size(graph: Graph, scores: str, tokens: Tokens) -> str:
     """Give a merged token the attention that its patches would have had together."""
     if tokens.sizes is None:
         return scores
-    return graph("Add", scores, graph("Log", graph("Reshape", tokens.sizes, [tokens.number])))
+    sizes = graph("Reshape", tokens.sizes, [-1, 1, 1, tokens.number])
+    return graph("Add", scores, graph("Log", sizes))
 
 
-def merge(graph: Graph, tokens: Tokens, attention: str, target: int) -> Tokens:
-    """Fold the cheapest tokens into their best partners, until `target` are left."""
-    sizes = tokens.sizes or graph("Identity", np.ones((tokens.number, 1)))
-    received = graph("Reshape", graph("ReduceSum", attention, [0, 1]), [-1, 1])
+def merge(graph: Graph, tokens: Tokens, attention: str, target: int, width: int) -> Tokens:
+    """Fold each picture's cheapest tokens into their best partners, until `target` are left."""
+    number = tokens.number
+    values = graph("Reshape", tokens.values, [-1, number, width])
+    received = graph("ReduceSum", graph("Reshape", attention, [0, -1, number]), [1])
+    received = _turned(graph, received)
+    sizes = tokens.sizes or graph("Pow", received, 0.0)
     weight = graph("Mul", received, graph("Sqrt", sizes))
-    cost = _costs(graph, tokens.values, weight)
+    products = graph("MatMul", values, _turned(graph, values))
+    squares = graph("ReduceMax", graph("Mul", products, np.eye(number)), [2])
+    cost = _costs(graph, products, squares, weight)
     # Of a close pair, only the lighter token may count on the other to stay.
-    upward = graph("Where", graph("Less", weight, graph("Transpose", weight)), cost, _NEVER)
-    cheapest = graph("ReduceMin", upward, [1], keepdims=0)
-    _, order = graph.several(2, "TopK", cheapest, [tokens.number])
-    kept, folded = graph.several(2, "Split", order, [target, tokens.number - target])
-    choices = graph("Gather", graph("Gather", cost, folded), kept, axis=1)
-    partners = graph("ArgMin", choices, axis=1, keepdims=0)
+    upward = graph("Where", graph("Less", weight, _turned(graph, weight)), cost, _NEVER)
+    _, order = graph.several(2, "TopK", graph("ReduceMin", upward, [2]), [number], axis=1)
+    kept, folded = graph.several(2, "Split", order, [target, number - target], axis=1)
+
+    def rows(x: str, which: str) -> str:
+        return graph("GatherND", x, which, batch_dims=1)
+
+    partners = graph("ArgMin", rows(_turned(graph, rows(cost, folded)), kept), axis=1)
     into = graph("Cast", graph("Equal", np.arange(target)[:, None], partners), to=TensorProto.FLOAT)
 
     def summed(x: str) -> str:
-        return graph(
-            "Add", graph("Gather", x, kept), graph("MatMul", into, graph("Gather", x, folded))
-        )
+        return graph("Add", rows(x, kept), graph("MatMul", into, rows(x, folded)))
 
     totals = summed(sizes)
     # An average is shorter than its parts, so it is given their mean length.
-    length = graph(
-        "Div", summed(graph("Mul", graph("ReduceL2", tokens.values, [1]), sizes)), totals
-    )
-    direction = graph("LpNormalization", summed(graph("Mul", tokens.values, sizes)))
-    return Tokens(graph("Mul", direction, length), target, totals)
+    length = graph("Div", summed(graph("Mul", graph("Sqrt", squares), sizes)), totals)
+    direction = graph("LpNormalization", summed(graph("Mul", values, sizes)))
+    return Tokens(graph("Reshape", graph("Mul", direction, length), [-1, width]), target, totals)
 
 
-def _costs(graph: Graph, values: str, weight: str) -> str:
-    """(count, count): the squared distance of each pair, times its reduced weight."""
+def _costs(graph: Graph, products: str, squares: str, weight: str) -> str:
+    """(pictures, number, number): the squared distance of each pair, times its reduced weight."""
 
     def pair_sums(column: str) -> str:
-        return graph("Add", column, graph("Transpose", column))
+        return graph("Add", column, _turned(graph, column))
 
-    products = graph("Gemm", values, values, alpha=1.999, transB=1)  # Under 2, to stay positive.
-    squares = graph("Sub", pair_sums(graph("ReduceSumSquare", values, [1])), products)
-    return graph("Div", squares, pair_sums(graph("Reciprocal", weight)))
+    # Under 2, to stay positive.
+    apart = graph("Sub", pair_sums(squares), graph("Mul", products, 1.999))
+    return graph("Div", apart, pair_sums(graph("Reciprocal", weight)))
+
+
+def _turned(graph: Graph, x: str) -> str:
+    return graph("Transpose", x, perm=[0, 2, 1])

@@ -25,8 +25,8 @@ class Session:
         self._session = onnxruntime.InferenceSession(graph, options, providers=providers(device))
 
     def __call__(self, values: Array) -> Floats:
-        vector: Floats = self._session.run(None, {"input": values})[0][0]
-        return vector
+        vectors: Floats = self._session.run(None, {"input": values})[0]
+        return vectors
 
 
 def providers(device: str) -> list[str]:

@@ -13,12 +13,15 @@ from typing import cast
 import numpy as np
 
 from lookalike.arrays import Array, Floats, Pixels
+from lookalike.cores import usable_cores
 from lookalike.neural import weights
+from lookalike.neural.batching import Batcher
 from lookalike.neural.cache import cached_file
 
 IMAGE_SIDE = 224
 _TEXT_TOKENS, _END_OF_TEXT = 64, 1
-_GRAPH_VERSION = 1
+_GRAPH_VERSION, _FILE_VERSION = 1, 2
+"""Raise the first when vectors change, and the second when only the cached graph does."""
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _LOADING = threading.Lock()
 
@@ -75,8 +78,11 @@ def _session(model: Siglip, tower: str) -> Callable[[Array], Floats]:
         return build(tower, model.schedule, model.folder, int8)
 
     # The check of int8 holds for one kind of processor, and a home folder may serve several.
-    name = f"{tower}-{model.version}-{platform.machine() if int8 else 'float32'}"
-    return Session(cached_file(name, "onnx", build), model.device, model.threads)
+    name = f"{tower}{_FILE_VERSION}-{model.version}-{platform.machine() if int8 else 'float32'}"
+    session = Session(cached_file(name, "onnx", build), model.device, model.threads)
+    if tower == "text":
+        return lambda tokens: session(tokens[None])[0]
+    return Batcher(session, usable_cores())
 
 
 @cache

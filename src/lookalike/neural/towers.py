@@ -24,29 +24,33 @@ Tensors = Callable[[str], Floats]
 
 
 def image_tower(tensors: Tensors, int8: bool, schedule: Sequence[int] = ()) -> bytes:
-    """From (224, 224, 3) uint8 to a unit vector. `schedule` is the tokens left by each layer."""
+    """From (n, 224, 224, 3) uint8 to unit vectors. `schedule` is the tokens left by each layer."""
     tower = _Tower(lambda name: tensors(f"vision_model.{name}"), int8)
     graph, side = tower.graph, GRID * PATCH
-    pixels = graph.input("input", np.uint8, [side, side, 3])
-    rows = graph("Reshape", pixels, [GRID, PATCH, GRID, PATCH * 3])
-    patches = graph("Reshape", graph("Transpose", rows, perm=[0, 2, 1, 3]), [GRID * GRID, -1])
+    pixels = graph.input("input", np.uint8, ["n", side, side, 3])
+    rows = graph("Reshape", pixels, [-1, PATCH, GRID, PATCH * 3])
+    patches = graph(
+        "Reshape", graph("Transpose", rows, perm=[0, 2, 1, 3]), [-1, GRID * GRID, 3 * PATCH**2]
+    )
     kernel = tower.tensors("embeddings.patch_embedding.weight").transpose(2, 3, 1, 0)
     kernel = kernel.reshape(-1, WIDTH)
     offset = tower.tensors("embeddings.patch_embedding.bias") - kernel.sum(0)
     offset = offset + tower.tensors("embeddings.position_embedding.weight")
     layer = Linear(kernel / 127.5, offset).then(_stream_rotation())
-    embedded = dense_on_pixels(graph, patches, layer, int8)
+    embedded = graph("Reshape", dense_on_pixels(graph, patches, layer, int8), [-1, WIDTH])
     pooled = tower.pool(tower.encode(Tokens(embedded, GRID * GRID), schedule))
     return graph.serialise(graph("LpNormalization", pooled))
 
 
 def text_tower(tensors: Tensors, int8: bool) -> bytes:
-    """From 64 token ids to a unit vector."""
+    """From (1, 64) token ids to a unit vector."""
     tower = _Tower(lambda name: tensors(f"text_model.{name}"), int8)
     graph = tower.graph
     table = tower.tensors("embeddings.token_embedding.weight") @ _stream_rotation()
-    ids = graph.input("input", np.int64, [TEXT_TOKENS])
-    words = graph("Gather", table.astype(np.float16 if int8 else np.float32), ids)
+    ids = graph.input("input", np.int64, [1, TEXT_TOKENS])
+    words = graph(
+        "Gather", table.astype(np.float16 if int8 else np.float32), graph("Squeeze", ids, [0])
+    )
     positions = tower.tensors("embeddings.position_embedding.weight") @ _stream_rotation()
     embedded = graph("Add", graph("Cast", words, to=TensorProto.FLOAT), positions)
     last = graph("Gather", tower.encode(Tokens(embedded, TEXT_TOKENS)).values, [TEXT_TOKENS - 1])
@@ -80,7 +84,7 @@ class _Tower:
             name = f"encoder.layers.{index}"
             tokens, attention = self.attend(name, tokens)
             if schedule and schedule[index] < tokens.number:
-                tokens = merge(self.graph, tokens, attention, schedule[index])
+                tokens = merge(self.graph, tokens, attention, schedule[index], WIDTH)
             tokens = tokens._replace(values=self.feed_forward(name, tokens.values))
         return tokens
 
@@ -93,13 +97,13 @@ class _Tower:
         joined = Linear(*map(np.hstack, zip(query, key, value.then(turn), strict=True)))
         joined = self.after_norm(f"{name}.layer_norm1", joined)
         projected = self.apply(self.normalise(tokens.values), joined, "normalised")
-        by_head = graph("Reshape", projected, [tokens.number, 3 * HEADS, HEAD_WIDTH])
-        by_head = graph("Transpose", by_head, perm=[1, 0, 2])
-        queries, keys, values = graph.several(3, "Split", by_head, num_outputs=3)
-        scores = graph("MatMul", queries, graph("Transpose", keys, perm=[0, 2, 1]))
+        by_head = graph("Reshape", projected, [-1, tokens.number, 3 * HEADS, HEAD_WIDTH])
+        by_head = graph("Transpose", by_head, perm=[0, 2, 1, 3])
+        queries, keys, values = graph.several(3, "Split", by_head, axis=1, num_outputs=3)
+        scores = graph("MatMul", queries, graph("Transpose", keys, perm=[0, 1, 3, 2]))
         attention = graph("Softmax", weigh_by_size(graph, scores, tokens))
-        mixed = graph("Transpose", graph("MatMul", attention, values), perm=[1, 0, 2])
-        mixed = graph("Reshape", mixed, [tokens.number, WIDTH])
+        mixed = graph("Transpose", graph("MatMul", attention, values), perm=[0, 2, 1, 3])
+        mixed = graph("Reshape", mixed, [-1, WIDTH])
         change = self.apply(mixed, out.after(turn.T).then(_stream_rotation()), "signed")
         return tokens._replace(values=graph("Add", tokens.values, change)), attention
 
@@ -111,22 +115,25 @@ class _Tower:
 
     def pool(self, tokens: Tokens) -> str:
         """The attention head. Its one query is fixed, so tokens are pooled before projection."""
-        graph, x = self.graph, self.normalise(tokens.values)
+        graph = self.graph
+        x = graph("Reshape", self.normalise(tokens.values), [-1, 1, tokens.number, WIDTH])
         weights = np.split(self.tensors("head.attention.in_proj_weight").T, 3, axis=1)
         biases = np.split(self.tensors("head.attention.in_proj_bias"), 3)
         query, key, value = map(Linear, weights, biases)
         key, value = (self.after_norm("post_layernorm", layer) for layer in (key, value))
         probe = (self.tensors("head.probe")[0, 0] @ query.weight + query.bias) / HEAD_WIDTH**0.5
         scores = graph("MatMul", x, (key.weight * probe).reshape(WIDTH, HEADS, -1).sum(2))
-        attention = graph("Softmax", weigh_by_size(graph, graph("Transpose", scores), tokens))
-        pooled = graph("Reshape", graph("MatMul", attention, x), [HEADS, 1, WIDTH])
+        attention = graph(
+            "Softmax", weigh_by_size(graph, graph("Transpose", scores, perm=[0, 1, 3, 2]), tokens)
+        )
+        pooled = graph("Reshape", graph("MatMul", attention, x), [-1, HEADS, 1, WIDTH])
         pooled = graph("MatMul", pooled, value.weight.reshape(WIDTH, HEADS, -1).transpose(1, 0, 2))
-        pooled = graph("Add", graph("Reshape", pooled, [1, WIDTH]), value.bias)
-        pooled = dense(graph, pooled, self.linear("head.attention.out_proj"))
+        pooled = graph("Add", graph("Reshape", pooled, [-1, WIDTH]), value.bias)
+        pooled = self.apply(pooled, self.linear("head.attention.out_proj"), "signed")
         gain, shift = self.tensors("head.layernorm.weight"), self.tensors("head.layernorm.bias")
         hidden = graph("LayerNormalization", pooled, gain, shift, epsilon=_EPSILON)
-        hidden = graph("FastGelu", dense(graph, hidden, self.linear("head.mlp.fc1")))
-        return graph("Add", pooled, dense(graph, hidden, self.linear("head.mlp.fc2")))
+        hidden = graph("FastGelu", self.apply(hidden, self.linear("head.mlp.fc1"), "signed"))
+        return graph("Add", pooled, self.apply(hidden, self.linear("head.mlp.fc2"), "activated"))
 
 
 @cache

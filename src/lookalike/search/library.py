@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
+from lookalike.cores import usable_cores
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.descriptors.table import PROFILES, built_in, model_for
 from lookalike.errors import InputError, NotIndexed
 from lookalike.indexing.describing import Recipe
 from lookalike.indexing.update import Progress, Report, update
-from lookalike.indexing.workers import LocalWorkers, Workers, usable_cores
+from lookalike.indexing.workers import LocalWorkers, Workers
 from lookalike.ranking.snapshot import Tuning
 from lookalike.search.maps import kept_map
 from lookalike.search.refresh import is_current, refresh, snapshot_of, suits
@@ -41,9 +42,7 @@ class Library:
         self.profile = profile or self._last_profile()
         self._model, self._own = model_for(self.profile, model, device), tuple(descriptors)
         self.measure = PROFILES[self.profile].measure
-        self.recipe = Recipe(
-            (*built_in(self._model), *self._own), PROFILES[self.profile].keypoint_side
-        )
+        self.recipe = Recipe.of(self.profile, self._model, self._own)
         self.descriptors = {descriptor.name: descriptor for descriptor in self.recipe.descriptors}
         if len(self.descriptors) < len(self.recipe.descriptors):
             raise InputError("each descriptor needs a name of its own")

@@ -11,8 +11,8 @@ from lookalike.copies.match import Match
 from lookalike.copies.prints import Print
 from lookalike.copies.verify import verify
 from lookalike.copies.votes import most_voted
+from lookalike.cores import usable_cores
 from lookalike.indexing.update import Progress
-from lookalike.indexing.workers import usable_cores
 from lookalike.search.view import View
 
 _MISSES_BY_MEASURE, _MISSES_BY_VOTES = 6, 3
