@@ -78,4 +78,4 @@ class each:
     function: Callable[[Picture], Floats]
 
     def __call__(self, pictures: Sequence[Picture]) -> Floats:
-        return np.stack([self.function(picture) for picture in pictures]).astype(np.float32)
+        return np.array([self.function(picture) for picture in pictures], np.float32)

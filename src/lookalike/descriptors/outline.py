@@ -11,6 +11,7 @@ from lookalike.pictures.picture import Picture
 _POINTS = 128
 _SPANS = np.array([2, 4, 8, 16, 32, 48])[:, None]
 _AHEAD, _BEHIND = (np.arange(_POINTS) - _SPANS) % _POINTS, (np.arange(_POINTS) + _SPANS) % _POINTS
+_PAIRS = np.nonzero(~np.eye(_POINTS // 2, dtype=bool))
 
 
 def outline(picture: Picture) -> Floats:
@@ -57,7 +58,7 @@ def _pairs(contour: Array) -> Floats:
     """A histogram of the distance between two points and of how each faces the other."""
     points = contour[::2].astype(np.complex64)
     tangents = np.roll(points, -1) - np.roll(points, 1)
-    first, second = np.nonzero(~np.eye(len(points), dtype=bool))
+    first, second = _PAIRS
     chords = (points[first] - points[second]).conj()
     lengths = np.sqrt(np.abs(chords) / (np.abs(chords).mean() + np.float32(1e-6)))
     values = [lengths, np.angle(tangents[first] * chords), np.angle(tangents[second] * chords)]

@@ -71,17 +71,19 @@ def prepared(picture: Picture) -> Surface:
 
 def trim_border(grey: Pixels) -> Pixels:
     """Cut off plain margins, where two opposite sides have one in the same colour."""
-    rows, columns = _inside(grey), _inside(np.ascontiguousarray(grey.T))
-    return grey[rows, columns]
+    return grey[_inside(grey), _inside(grey.T)]
 
 
 def _inside(grey: Pixels) -> slice:
     ground = int(grey[0, 0])
-    plain = (grey.min(1) >= ground - _PLAIN) & (grey.max(1) <= ground + _PLAIN)
-    busy = np.flatnonzero(~plain)
-    if len(busy) < _LEAST_SIDE or not (plain[0] and plain[-1]):
+
+    def is_busy(rows: Pixels) -> Mask:
+        return np.asarray((rows.min(1) < ground - _PLAIN) | (rows.max(1) > ground + _PLAIN))
+
+    if is_busy(grey[[0, -1]]).any():
         return slice(None)
-    return slice(busy[0], busy[-1] + 1)
+    busy = np.flatnonzero(is_busy(np.ascontiguousarray(grey)))
+    return slice(busy[0], busy[-1] + 1) if len(busy) >= _LEAST_SIDE else slice(None)
 
 
 def remove_caption(grey: Pixels) -> Pixels:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Generator, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from itertools import islice
@@ -20,6 +20,7 @@ from lookalike.store.folders import Folder, Folders
 from lookalike.store.forgetting import expire_orphans
 
 COMMIT_SECONDS = 2.0
+_TICK_SECONDS = 0.03
 
 Progress = Callable[[int, int], None]
 """Called with the files done and the files to do. An exception from it stops the run cleanly."""
@@ -87,7 +88,7 @@ def update(
 def _read(
     reader: Reader, files: Sequence[tuple[str, Stamp]], threads: int
 ) -> Generator[list[Outcome], None, None]:
-    """Outcomes as they finish, at least once a second, with a bounded number under way."""
+    """The outcomes of each tick, with a bounded number of files under way."""
     pool, waiting = ThreadPoolExecutor(threads), iter(files)
     running: set[Future[Outcome]] = set()
     try:
@@ -96,7 +97,7 @@ def _read(
             running |= {pool.submit(reader.read, *file) for file in more}
             if not running:
                 return
-            finished, running = wait(running, 1, FIRST_COMPLETED)
+            finished, running = wait(running, _TICK_SECONDS)
             yield [future.result() for future in finished]
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
