@@ -15,11 +15,14 @@ from urllib.parse import urlencode
 
 import httpx
 from data import pictures, print_head, print_row
+from speed import camera_folder
 from synthetic import Mixer
 from timing import LOOKALIKE, empty_store, median_seconds, process
 
 from lookalike import Collection, Filter
 from lookalike.pictures.walk import walk
+
+SLOW = ("Map", "Update with nothing new", "Export")
 
 
 @contextmanager
@@ -36,12 +39,12 @@ def serving(folder, *options):
             server.kill()
 
 
-def features(collection, folder, member, new):
-    """For each: a Python call, a command and a route, given a member and an outside picture."""
+def features(collection, folder, member, new, large):
+    """For each: a Python call, a command and a route, given a member and two outside pictures."""
 
     def search(example, option="", value="", **python):
         given = {option: value} if option else {}
-        route = example if example is new else f"search?{urlencode({'like': member.id} | given)}"
+        route = f"search?{urlencode({'like': member.id} | given)}" if example is member else example
         command = [
             "search",
             os.fspath(example),
@@ -55,6 +58,7 @@ def features(collection, folder, member, new):
     return {
         "Search by a member": search(member),
         "Search by a new picture": search(new),
+        "The same, of 12 megapixels": search(large),
         "Search by words": (words, ["search", "--text=a bus", "--in", folder], "search?text=a+bus"),
         "Search by colour and shape": search(member, "by", "colour,shape"),
         "Search with a filter": search(member, "pattern", "*7*", where=Filter(pattern="*7*")),
@@ -67,17 +71,17 @@ def features(collection, folder, member, new):
     }
 
 
-def time_features(collection, folder, client):
+def time_features(collection, folder, client, camera):
     def fetch(route):
         if isinstance(route, Path):
             client.post("search", content=route.read_bytes()).raise_for_status()
         else:
             client.get(route).raise_for_status()
 
-    inputs = zip(collection.pictures(count=15), pictures("photos")[::60], strict=False)
+    inputs = zip(collection.pictures(count=15), pictures("photos")[::60], camera, strict=False)
     trials = [features(collection, folder, *each) for each in inputs]
     for name in trials[0]:
-        count = 15 if "earch" in name else 3
+        count = 3 if name in SLOW else 15
         calls, commands, routes = zip(*(trial[name] for trial in trials[:count]), strict=True)
         taken = [
             median_seconds(lambda call: call(), calls),
@@ -88,7 +92,7 @@ def time_features(collection, folder, client):
 
 
 def main(work, counts):
-    mixer = Mixer()
+    mixer, camera = Mixer(), sorted(camera_folder(work / "camera").iterdir())
     for count in counts:
         folder = work / f"stand-ins-{count}"
         with empty_store():
@@ -97,7 +101,7 @@ def main(work, counts):
             collection.update()
             print_head(f"Milliseconds, {count:,} pictures", "Python", "Command", "HTTP")
             with serving(folder, "--no-update") as (client, _):
-                time_features(collection, folder, client)
+                time_features(collection, folder, client, camera)
         ours = median_seconds(walk, [os.fspath(folder)] * 3)
         theirs, _ = process("find", folder, "-type", "f", "-printf", "%s %T@ %C@ %p\n", times=3)
         print(f"\nThe walk takes {ours:.2f} s, and `find` with sizes and times {theirs:.2f} s.")

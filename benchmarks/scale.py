@@ -8,8 +8,6 @@ Both use a temporary store; a million rows need 20 GB of disk.
 import multiprocessing
 import re
 import sys
-import time
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,35 +24,23 @@ FOLDER, QUERIES = "/synthetic", 100
 
 
 def adding_one(mixer, collection, count):
-    def add(number):
+    """From a committed row to a collection that finds it."""
+    taken = []
+    for number in range(count, count + 9):
         mixer.fill(collection, number, number + 1, with_prints=False)
-        collection.library.view()
-
-    return f"{median_seconds(add, range(count, count + 9)) * 1000:.0f} ms"
-
-
-def comparing(collection, count=10_000):
-    """Seconds until `duplicates` has compared `count` pictures with the whole collection."""
-
-    def stop(done, total):
-        if done >= count:
-            raise InterruptedError
-
-    start = time.perf_counter()
-    with suppress(InterruptedError):
-        collection.duplicates(progress=stop)
-    return time.perf_counter() - start
+        taken.append(seconds(collection.library.view))
+    return f"{np.median(taken) * 1000:.0f} ms"
 
 
 def growth(mixer):
-    print_head("Rows", "Building the index", "`duplicates`, its first 10,000", "Adding one row")
+    print_head("Rows", "Building the index", "`duplicates`", "Adding one row")
     for count in (10_000, 100_000):
         with empty_store():
             collection = Collection(FOLDER, profile="best")
             mixer.fill(collection, 0, count, with_prints=True)
-            taken = (
-                f"{x:.1f} s" for x in (seconds(collection.library.view), comparing(collection))
-            )
+            taken = [
+                f"{seconds(x):.1f} s" for x in (collection.library.view, collection.duplicates)
+            ]
             print_row(f"{count:,}", *taken, adding_one(mixer, collection, count))
 
 

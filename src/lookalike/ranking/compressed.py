@@ -1,7 +1,8 @@
 """Candidates from a compressed Faiss index, for collections too large to scan at each query."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,20 +19,35 @@ _DIMENSIONS = 256
 _BLOCK = 32768
 
 
+@dataclass(frozen=True)
+class StoredIndex:
+    """What `build_index` gave for the first `covered` rows, and a `key` that no other index has."""
+
+    key: str
+    covered: int
+    serialised: Array = field(compare=False)
+
+
+@lru_cache(maxsize=2)
+def _load(stored: StoredIndex) -> Any:
+    """Kept from one snapshot to the next, or each added picture would load the whole index."""
+    import faiss
+
+    return faiss.deserialize_index(stored.serialised)
+
+
 class CompressedIndex:
-    """An inverted file of 4-bit product codes over the first `covered` rows, and a tail."""
+    """An inverted file of 4-bit product codes over the rows that it covers, and a tail."""
 
     def __init__(
-        self, serialised: Array, covered: int, vectors: Mapping[str, Floats], measure: Sequence[str]
+        self, stored: StoredIndex, vectors: Mapping[str, Floats], measure: Sequence[str]
     ) -> None:
-        self._serialised, self._covered = serialised, covered
+        self._stored, self._covered = stored, stored.covered
         self._vectors, self._measure = vectors, measure
 
     @cached_property
     def _index(self) -> Any:
-        import faiss
-
-        return faiss.deserialize_index(self._serialised)
+        return _load(self._stored)
 
     @cached_property
     def _tail(self) -> Floats:

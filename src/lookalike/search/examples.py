@@ -42,6 +42,8 @@ class Resolved:
     example: Example
     identical: list[int]
     own: object
+    format: str
+    size: tuple[int, int]
     print: Callable[[], Print]
     export: "Resolved | None" = None
 
@@ -56,14 +58,12 @@ def resolve_example(
     try:
         hash = None if region else _hash(source, path, view)
         if hash and view.recipe.fingerprints <= Results(view.database).fingerprints_of(hash):
-            resolved, (format, size) = _from_store(hash, own, view)
+            resolved = _from_store(hash, own, view)
         else:
-            picture = decode(path or source, region)
-            resolved = _from_picture(picture, own, view, descriptors)
-            format, size = picture.format, picture.size
+            resolved = _from_picture(decode(path or source, region), own, view, descriptors)
     except UnreadablePicture as error:
         raise UnreadablePicture(f"cannot read {path or 'the example'}: {error}") from error
-    if format == "svg" and not region and max(size) < PREVIEW_SIZE:
+    if resolved.format == "svg" and not region and max(size := resolved.size) < PREVIEW_SIZE:
         with suppress(UnreadablePicture):  # It may be offline.
             # Averaging a large rendering shades thin lines as drawing programs do.
             small = Picture(resized(decode(path or source, side=8 * max(size)).rgb, size), size)
@@ -79,13 +79,12 @@ def _from_picture(
         return Print(values[PREVIEW], values[view.recipe.keypoints], picture.size)
 
     twins = _twins(picture.pixel_hash, view)
-    return Resolved(Example(_Vectors(picture, descriptors), *twins[:1]), twins, own, print)
+    example = Example(_Vectors(picture, descriptors), *twins[:1])
+    return Resolved(example, twins, own, picture.format, picture.size, print)
 
 
-def _from_store(
-    hash: bytes, own: object, view: View
-) -> tuple[Resolved, tuple[str, tuple[int, int]]]:
-    """For a picture of this collection, or of any other. Its format and size come with it."""
+def _from_store(hash: bytes, own: object, view: View) -> Resolved:
+    """For a picture of this collection, or of any other."""
     results = Results(view.database)
     content = results.content_of(hash) or 0
     _, facts = results.facts([content])[content]
@@ -93,10 +92,8 @@ def _from_store(
     values = {x: results.values(x, [content])[content] for x in view.recipe.fingerprints}
     vectors = {d.name: d.parse([values[d.fingerprint]])[0] for d in view.recipe.descriptors}
     print = Print(values[PREVIEW], values[view.recipe.keypoints], (facts.width, facts.height))
-    return Resolved(Example(vectors, *twins[:1]), twins, own, lambda: print), (
-        facts.format,
-        print.size,
-    )
+    example = Example(vectors, *twins[:1])
+    return Resolved(example, twins, own, facts.format, print.size, lambda: print)
 
 
 def _twins(pixel_hash: bytes, view: View) -> list[int]:

@@ -74,8 +74,9 @@ def snapshot_of(generation: Generation, recipe: Recipe, measure: Sequence[str]) 
     if "owners" in generation:
         snapshot.lists = NeighbourLists(*(generation[part] for part in _LIST_PARTS))
     if "index" in generation:
-        covered = generation.notes["indexed"]
-        snapshot.index = compressed.CompressedIndex(generation["index"], covered, vectors, measure)
+        key, covered = generation.file_of("index"), generation.notes["indexed"]
+        stored = compressed.StoredIndex(key, covered, generation["index"])
+        snapshot.index = compressed.CompressedIndex(stored, vectors, measure)
     return snapshot
 
 

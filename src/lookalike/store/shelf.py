@@ -53,12 +53,16 @@ class Generation:
     def length(self, name: str) -> int:
         return len(self._arrays.get(name, ()))
 
-    def is_sound(self) -> bool:
-        """A large file is read through only if something has touched it since its last commit."""
+    def file_of(self, name: str) -> str:
+        """No other array ever has this file, nor this one after it is replaced."""
+        return self._entries[name]["file"]
+
+    def is_sound(self, again: bool) -> bool:
+        """Reads the files touched since their last commit. The first check reads small ones too."""
         for name, entry in self._entries.items():
             array = self._arrays[name]
             touched = (self._folder / entry["file"]).stat().st_mtime_ns != entry["modified"]
-            checked = touched or array.nbytes < _ALWAYS_CHECKED_BYTES
+            checked = touched or (not again and array.nbytes < _ALWAYS_CHECKED_BYTES)
             if checked and array.size and zlib.crc32(array.data) != entry["checksum"]:
                 return False
         return True
@@ -117,6 +121,7 @@ class Shelf:
         self._database, self._key, self._roots = database, key, json.dumps(list(roots))
         self._folder = database.private_folder("derived") / key
         self._lock = FileLock(f"{self._folder}.lock", mode=0o600)
+        self._sound_manifest = ""
 
     def published(self) -> Generation:
         """The latest generation; an empty one if there is none, or if it is damaged."""
@@ -137,6 +142,7 @@ class Shelf:
             draft = self._open()
             yield draft
             in_use = draft.seal()
+            self._sound_manifest = draft.manifest
             with self._database.transaction():
                 self._database.run(
                     "INSERT OR REPLACE INTO shelves VALUES (?, ?, ?)",
@@ -160,6 +166,7 @@ class Shelf:
         found = self._database.run("SELECT manifest FROM shelves WHERE key = ?", self._key)
         with suppress(OSError, ValueError):
             draft = Draft(self._folder, found[0][0] if found else "")
-            if draft.is_sound():
+            if draft.is_sound(again=draft.manifest == self._sound_manifest):
+                self._sound_manifest = draft.manifest
                 return draft
         return Draft(self._folder)
