@@ -6,6 +6,7 @@ python benchmarks/copies.py WORK_FOLDER [--per-cell N] [--seed N] [--profile NAM
 import argparse
 import random
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from filecmp import cmp
 from itertools import combinations
 from pathlib import Path
@@ -16,6 +17,7 @@ from data import FOLDERS, ROOT, SETS, pictures, print_head, print_row
 from edits import EDITS, edited, flat
 
 from lookalike import Collection
+from lookalike.cores import usable_cores
 
 NOT_COUNTED = {("crop to 15%", "clipart"), ("crop to 15%", "shapes")}
 
@@ -29,7 +31,7 @@ def plant(work, per_cell, seed):
         for number, source in enumerate(sources):
             edit, path = list(EDITS)[number % len(EDITS)], work / f"{name}-{number}.jpg"
             if not path.exists():
-                path.write_bytes(edited(source, edit, f"{seed}:{number}"))
+                path.write_bytes(edited(source, edit, f"{seed}:{path.name}"))
             planted[path] = edit, name, source
     return planted
 
@@ -45,12 +47,12 @@ def phash(path):
     return imagehash.phash(flat(path)).hash.ravel()
 
 
-def find_sources(collection, planted, same):
+def find_sources(collection, planted, hits, same):
     files = [path for name in SETS for path in pictures(name)]
     hashes = np.array([phash(path) for path in files])
     cells, peers = defaultdict(list), defaultdict(list)
     for copy, (edit, name, source) in planted.items():
-        first = collection.search(copy, k=1)[0]
+        first = hits[copy][0]
         cells[edit, name].append(same(first.path, source) and first.relation != "similar")
         if (edit, name) not in NOT_COUNTED:
             by_hash = files[(hashes != phash(copy)).sum(1).argmin()]
@@ -68,11 +70,11 @@ def find_sources(collection, planted, same):
     print(f"\nWithout credit for the sets' own copies of the source: {exactly:.3f}")
 
 
-def count_false_copies(collection, planted, same):
+def count_false_copies(collection, planted, hits, same):
     wrong = dict.fromkeys(SETS, 0)
     for copy, (_, name, source) in planted.items():
         # Each pair is verified on its own, so the source's presence changes no other verdict.
-        marked = [hit.path for hit in collection.search(copy, k=20) if hit.relation != "similar"]
+        marked = [hit.path for hit in hits[copy] if hit.relation != "similar"]
         wrong[name] += any(not same(path, source) for path in marked)
     print(f"\nQueries with another picture marked a copy: {wrong}, of {len(planted)} in all")
     unrelated = 0
@@ -100,8 +102,8 @@ def group(collection, planted, same):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--per-cell", type=int, default=16)
-    parser.add_argument("--seed", type=int, default=3)
+    parser.add_argument("--per-cell", type=int, default=40)
+    parser.add_argument("--seed", type=int, default=10)
     parser.add_argument("--profile", default="best")
     arguments = parser.parse_args()
     work = arguments.work.resolve() / f"edits-{arguments.seed}-{arguments.per_cell}"
@@ -113,9 +115,11 @@ def main():
     both = Collection(*FOLDERS, work, profile=arguments.profile)
     both.update()
     collection = Collection(*FOLDERS, profile=arguments.profile)
-    find_sources(collection, planted, same)
+    with ThreadPoolExecutor(usable_cores()) as pool:
+        hits = dict(zip(planted, pool.map(collection.search, planted), strict=True))
+    find_sources(collection, planted, hits, same)
     group(both, planted, same)
-    count_false_copies(collection, planted, same)
+    count_false_copies(collection, planted, hits, same)
 
 
 if __name__ == "__main__":

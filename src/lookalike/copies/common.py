@@ -5,7 +5,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from lookalike.arrays import Array, Mask
+from lookalike.arrays import Array, Floats, Mask
 from lookalike.copies.comparison import Cells
 from lookalike.copies.match import Match
 from lookalike.copies.overlay import Overlay, coloured
@@ -23,8 +23,8 @@ class CommonPart:
     def __init__(self, match: Match, pair: Overlay, cells: Cells, area: Mask) -> None:
         self._match, self._pair = match, pair
         size = pair.mask.shape[::-1]
-        self._area = cv2.resize(area.view(np.uint8), size, interpolation=cv2.INTER_NEAREST)
-        self.inside = cv2.erode(self._area & pair.mask, np.ones((9, 9)), borderValue=0) > 0
+        pixels = cv2.resize(area.view(np.uint8), size, interpolation=cv2.INTER_NEAREST)
+        self.inside = cv2.erode(pixels & pair.mask, np.ones((9, 9)), borderValue=0) > 0
         self.is_excused = bool((area != cells.inside).any())
         self.busy_cells = int((cells.busy & area).sum())
         self._is_mostly_busy = self.busy_cells > 0.6 * area.sum()
@@ -59,20 +59,24 @@ class CommonPart:
         return bool((change > 8).sum() > 0.1 * len(change))
 
     def differs_by_writing(self) -> bool:
-        """Whether a line outside it crosses many strokes that one picture alone has."""
-        outside = self._pair.mask > cv2.erode(self._area, np.ones((9, 9)))
-        slopes = [cv2.Sobel(x, cv2.CV_32F, 1, 0) for x in (self._pair.first, self._pair.second)]
-        for added, other in (slopes, slopes[::-1]):
-            is_new = np.abs(added) > 70 + cv2.dilate(np.abs(other), np.ones((3, 3)))
-            edges = np.sign(added) * (is_new & outside)
-            starts = (edges[:, 1:] != edges[:, :-1]) & (edges[:, 1:] != 0)
-            if starts.sum(1).max() >= _LEAST_STROKE_EDGES:
-                return True
-        return False
+        """Whether a row or a column crosses many strokes that one picture alone has."""
+        first, second, both = self._pair.first, self._pair.second, self._pair.mask > 0
+        return _has_writing(first, second, both) or _has_writing(first.T, second.T, both.T)
 
     @cached_property
     def _coloured(self) -> Overlay:
         return coloured(self._match.first, self._match.second, self._pair)
+
+
+def _has_writing(first: Floats, second: Floats, area: Mask) -> bool:
+    slopes = [cv2.Sobel(grey, cv2.CV_32F, 1, 0) for grey in (first, second)]
+    for added, other in (slopes, slopes[::-1]):
+        is_new = np.abs(added) > 70 + cv2.dilate(np.abs(other), np.ones((3, 3)))
+        edges = np.sign(added) * (is_new & area)
+        starts = (edges[:, 1:] != edges[:, :-1]) & (edges[:, 1:] != 0)
+        if starts.sum(1).max() >= _LEAST_STROKE_EDGES:
+            return True
+    return False
 
 
 def two_tones(grey: Array) -> float:

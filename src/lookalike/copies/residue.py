@@ -19,7 +19,8 @@ _OUTLIER = 12.0
 class Residue(NamedTuple):
     """Attributes:
     shift: How far edges typically stray, in pixels of the canvas.
-    peak: The largest difference, as a share of the contrast.
+    peak: The largest difference, as a share of the contrast. Faint pictures count as half
+        strong, since compression and thin lines leave a rest that does not fade with them.
     """
 
     shift: float
@@ -55,4 +56,4 @@ def _unexplained(terms: Floats, target: Floats) -> Residue:
         mix = np.linalg.lstsq(weighted @ terms.T, weighted @ grey, rcond=1e-10)[0]
         rest = grey - mix @ terms
     shift = (rest**2 @ steepness / (steepness @ steepness + 1e-6)) ** 0.5
-    return Residue(float(shift), float(np.abs(rest).max() / (np.ptp(grey) + 1)))
+    return Residue(float(shift), float(np.abs(rest).max() / ((np.ptp(grey) + 255) / 2)))

@@ -9,7 +9,7 @@ from lookalike.arrays import Mask
 from lookalike.copies.comparison import Cells
 
 ALIKE = 0.7
-_LEAST_CELLS = 10
+_LEAST_CELLS = 6
 _CAPTION_HEIGHT, _STAMP = 0.3, 0.045
 _ONE_CELL = np.ones((3, 3), np.uint8)
 
@@ -112,5 +112,7 @@ def _caption(cells: Cells, differs: Mask, axis: int) -> Mask:
     one_sided = abs(ratio.mean()) / (np.abs(ratio).mean() + 1e-9)
     dense = _density(cells, cells.inside & ~band) > 0.5
     bar = length > 0.85 and (dense or one_sided > 0.5)
-    writing = (length > 0.45 and one_sided > 0.75) or (length > 0.6 and cells.typical > 0.995)
-    return np.asarray(band & bool((bar or writing) and (axis == 0 or dense)))
+    is_line = marks.any(axis).sum() >= max(5, 2.5 * marks.any(1 - axis).sum())
+    is_rest_exact = cells.typical > 0.995
+    writing = (length > 0.45 and one_sided > 0.75) or (is_rest_exact and (length > 0.6 or is_line))
+    return np.asarray(band & bool((bar or writing) and (axis == 0 or dense or is_rest_exact)))
