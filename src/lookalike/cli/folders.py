@@ -51,7 +51,7 @@ def status(
 ) -> None:
     """Show what is indexed, and which files were skipped and why."""
     from lookalike import Collection
-    from lookalike.search.status import indexed_folders
+    from lookalike.search.status import count_unread, indexed_folders
     from lookalike.store.database import default_home
 
     found = indexed_folders()
@@ -71,7 +71,7 @@ def status(
     for entry in found:
         lines += [f"Excluded: {', '.join(entry.exclude)}"] if any(entry.exclude) else []
         lines += [f"Skipped {path}: {reason}" for path, reason in entry.skipped if folders]
-        lines += unread_lines(entry.unread)
+    lines += unread_lines(count_unread({path for entry in found for path, _ in entry.skipped}))
     return print(*map(printable, [*lines, f"Store: {default_home()}"]), sep="\n")
 
 

@@ -1,6 +1,7 @@
 """Where pictures are described: the contract, and this machine's threads."""
 
 from collections.abc import Collection
+from threading import Semaphore
 from typing import Protocol
 
 import numpy as np
@@ -28,7 +29,8 @@ class LocalWorkers:
         # The spare thread fills the gaps in which others wait for a disk or the interpreter.
         busy = usable_cores() + 1
         self.capacity = threads or busy * (BATCH if recipe.uses_model else 1)
-        self._decoder = PatientDecoder(threads or busy)
+        # A file's time to decode must not start while it only waits for its turn.
+        self._decoder, self._turns = PatientDecoder(threads or busy), Semaphore(threads or busy)
         # Once it has freed a block this large, glibc stops handing each picture's scratch memory
         # back to the system, which costs a quarter of the time.
         np.empty(30 * 1024**2, np.uint8)
@@ -36,7 +38,7 @@ class LocalWorkers:
     def describe(self, path: str, hash: bytes, wanted: Collection[str]) -> Description:
         if hash in self._journal.suspects:
             return self._recipe.describe(decode_apart(path), wanted)
-        with self._journal.decoding(hash):
+        with self._turns, self._journal.decoding(hash):
             picture = self._decoder.decode(path)
         return self._recipe.describe(picture, wanted)
 
