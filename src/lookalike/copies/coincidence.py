@@ -12,17 +12,17 @@ from lookalike.copies.match import Match
 from lookalike.copies.prints import Print
 from lookalike.copies.verdict import Verdict
 
-_SPECK, _SMALL_PART, _PART, _SAME_FRAME, _CONTAINED = 0.06, 0.25, 0.45, 0.96, 0.97
+_SPECK, _SMALL_PART, _PART, _SAME_FRAME, _CONTAINED = 0.06, 0.25, 0.48, 0.96, 0.97
 """Shares of a picture's area."""
 _EXACT_PEAK, _ASKEW_PEAK, _ROUGH_PEAK = 0.08, 0.11, 0.2
 """What may be left unexplained. Turning by an odd angle roughens every edge."""
 _SILHOUETTE, _SILHOUETTE_SHIFT = 0.9, 0.18
-_LEAST_PIXELS, _SPECK_CELLS, _LEAST_CELLS = 100, 10, 16
+_LEAST_PIXELS, _LEAST_CELLS = 100, 16
 
 
 def may_be_coincidence(match: Match, common: CommonPart, verdict: Verdict) -> bool:
     is_reframed = min(match.shares) <= _SAME_FRAME or match.is_stretched
-    if common.inside.sum() < _LEAST_PIXELS or (is_reframed and common.busy_cells < _SPECK_CELLS):
+    if common.inside.sum() < _LEAST_PIXELS or (is_reframed and common.busy_cells < _LEAST_CELLS):
         return True
     is_simple = common.is_graphic or verdict.is_sparse
     if is_simple and common.is_excused and not common.differs_by_writing():
@@ -40,13 +40,13 @@ def may_hold_one_motif(match: Match) -> bool:
     held = _smaller_first(match)
     if not _is_contained_or_turned(held):
         return True
-    is_part = held.shares[1] < _PART and not held.second_is_framed
-    return is_part and _is_drawing(held.first)
+    is_part = held.shares[1] < (_SAME_FRAME if held.overlaid else _PART)
+    return is_part and _is_drawing(held.first) and not held.second_is_framed
 
 
 def _is_unsure_in_one_frame(common: CommonPart, is_overlaid: bool) -> bool:
     if common.busy_cells < _LEAST_CELLS:
-        return common.residue.peak > _EXACT_PEAK
+        return common.residue.peak > _EXACT_PEAK / 2
     if common.two_tones > _SILHOUETTE and common.residue.shift > _SILHOUETTE_SHIFT:
         return True
     if not common.is_graphic:
@@ -63,15 +63,14 @@ def _is_unsure_across_frames(held: Match, common: CommonPart, verdict: Verdict) 
     is_of_emblem = held.first.is_emblem or (held.second.is_emblem and not held.second_is_framed)
     is_motif = common.is_graphic or is_of_emblem or common.repeats
     if not is_motif and not verdict.is_sparse:
-        if verdict.overlaid and not _is_contained_or_turned(held):
-            return True
-        return held.shares[0] < _CONTAINED and common.residue.peak > _ROUGH_PEAK
+        is_overlap = verdict.overlaid and not _is_contained_or_turned(held)
+        return bool(is_overlap) or common.residue.peak > _ROUGH_PEAK
     if common.residue.peak > (_ASKEW_PEAK if held.is_askew else _EXACT_PEAK):
         return True
     is_filled = common.is_excused and not verdict.overlaid
     if held.first.is_emblem and (is_filled or held.shares[1] < _SPECK):
         return True
-    is_scrap = common.busy_cells < _LEAST_CELLS * (2 if held.shares[1] < _SMALL_PART else 1)
+    is_scrap = common.busy_cells < 2 * _LEAST_CELLS and held.shares[1] < _SMALL_PART
     is_vague = (is_scrap and _is_drawing(held.second)) or (common.is_graphic and common.repeats)
     if is_vague and not held.second_is_framed:
         return True

@@ -10,6 +10,7 @@ from lookalike.arrays import Floats
 from lookalike.copies.alignment import zoom_of
 from lookalike.copies.overlay import coloured, overlay, shared_polygon
 from lookalike.copies.prints import Print
+from lookalike.descriptors.figure import rim
 from lookalike.pictures.picture import Region
 
 
@@ -81,12 +82,18 @@ class Match:
         _, polygon = shared_polygon(self.second, self.first, np.linalg.inv(self.matrix))
         inner = np.zeros_like(grey)
         cv2.fillConvexPoly(inner, np.rint(polygon * max(grey.shape)).astype(np.int32), 1)
-        plain = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) <= 3
-        # A crop cuts through the picture, so that much the same lies on both sides of its edge.
-        rim = cv2.dilate(inner, np.ones((9, 9), np.uint8)) > cv2.dilate(
-            inner, np.ones((3, 3), np.uint8)
-        )
-        return bool(rim.any() and plain[inner == 0].mean() > 0.6 and grey[rim].std() < 16)
+        edge = cv2.dilate(inner, np.ones((9, 9))) > cv2.dilate(inner, np.ones((3, 3)))
+        if not edge.any():
+            return False
+        # A crop cuts through the picture, so that its edge is not of one colour.
+        tone = np.median(grey[edge])
+        is_ground = np.abs(grey - tone) <= 16
+        if is_ground[edge].mean() < 0.8:
+            return False
+        if abs(tone - np.median(rim(self.first.grey))) <= 8:  # No frame shows where the first ends.
+            return bool(is_ground[inner == 0].mean() > 0.75)
+        plain = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3))) <= 3
+        return bool(plain[inner == 0].mean() > 0.6)
 
 
 def shares_of(first: Print, second: Print, matrix: Floats) -> tuple[float, float]:

@@ -15,7 +15,8 @@ from lookalike.cores import usable_cores
 from lookalike.indexing.update import Progress
 from lookalike.search.view import View
 
-_MISSES_BY_MEASURE, _MISSES_BY_VOTES = 6, 3
+_MISSES_BY_MEASURE, _MISSES_BY_VOTES = 5, 3
+_LOOKS = ("outline", "edges", "palette")
 _MOST_VOTED, _POSTINGS = 40, 25_000
 _BLOCK = 64
 
@@ -62,6 +63,8 @@ class Pairing:
             keypoints = prints[row].enriched().both_ways
             voted = most_voted(keypoints, self._view.postings, _MOST_VOTED, _POSTINGS)
             found |= self._walk(row, self._view.neighbours(row), _MISSES_BY_MEASURE, prints)
+            for name in _LOOKS:
+                found |= self._walk(row, self._view.neighbours(row, name), 1, prints)
             found |= self._walk(row, voted.tolist(), _MISSES_BY_VOTES, prints)
         return found
 

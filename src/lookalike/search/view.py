@@ -54,10 +54,15 @@ class View:
         rows = [row for content in contents for row in np.flatnonzero(self.contents == content)]
         return [int(row) for row in rows if self.snapshot.alive[row]]
 
-    def neighbours(self, row: int) -> list[int]:
-        """Nearest first, by the measure."""
-        lists = self.snapshot.lists
-        return [x for x in lists.neighbours[lists.latest[row]].tolist() if x >= 0] if lists else []
+    def neighbours(self, row: int, by: str | None = None) -> list[int]:
+        """The nearest by the measure, in its order or in that of one weighed descriptor."""
+        if (lists := self.snapshot.lists) is None:
+            return []
+        rows = lists.neighbours[record := lists.latest[row]]
+        if by:
+            distances = lists.distances[record, :, self.snapshot.automatic.index(by)]
+            rows = rows[distances.argsort(kind="stable")]
+        return [x for x in rows.tolist() if x >= 0]
 
     def files_of(self, rows: Sequence[int]) -> list[list[File]]:
         contents = self.contents[list(rows)].tolist()
