@@ -60,6 +60,7 @@ def test_a_chain_of_pairs_is_not_one_group():
 def test_a_crop_that_fits_two_pictures_goes_to_the_closer_and_does_not_join_them():
     pairs = {(0, 1): WHOLE, (0, 2): Tie(0.9, True, False), (3, 2): Tie(0.95, True, False)}
     assert grouped(pairs) == [[0, 1], [3, 2]]
+    assert grouped(pairs | {(3, 2): Tie(0.9, True, False)}) == [[0, 1]]
 
 
 def test_a_captioned_picture_is_not_the_best(folder, indexed):

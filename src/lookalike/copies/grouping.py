@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 MASTER_FORMATS = ("svg", "pdf", "psd", "raw")
+_DEAD_HEAT = 0.001
 _LOSSLESS_FORMATS = ("png", "tiff", "bmp", "ppm")
 
 
@@ -54,12 +55,16 @@ def stars(
         return is_lesser, -len(ties[node]), precedence[node]
 
     def belongs_elsewhere(node: int, centre: int) -> bool:
-        """A crop may fit two look-alikes. It goes to the closer one."""
-        rivals = ties[node].keys() - ties[centre].keys() - taken - {centre}
-        return any(
-            tie.rank > ties[node][centre].rank and not tie.first_shows_more
-            for tie in map(ties[node].__getitem__, rivals)
-        )
+        """A crop may fit two look-alikes. It goes to the closer one; in a dead heat, to neither."""
+        own = ties[node][centre]
+        for rival in ties[node].keys() - ties[centre].keys() - {centre}:
+            tie = ties[node][rival]
+            if own.second_shows_more and tie.second_shows_more:
+                if tie.rank > own.rank - _DEAD_HEAT:
+                    return True
+            elif tie.rank > own.rank and not tie.first_shows_more and rival not in taken:
+                return True
+        return False
 
     def conflict(node: int, member: int, centre: int) -> bool:
         """Two pictures that each hold the centre, as two posters hold one logo, are no pair."""

@@ -11,12 +11,14 @@ from lookalike.copies.comparison import Cells
 ALIKE = 0.7
 _LEAST_CELLS = 6
 _CAPTION_HEIGHT, _STAMP = 0.3, 0.045
+_EXCUSE = 0.05
 _ONE_CELL = np.ones((3, 3), np.uint8)
 
 
 class Verdict(NamedTuple):
     """Attributes:
     area: The cells that had to agree.
+    closeness: Their mean likeness, less a little if others had to be excused.
     overlaid: 1 if the second picture has a caption or a stamp, -1 if the first has, else 0.
     """
 
@@ -36,20 +38,22 @@ def judge(cells: Cells, is_part: bool) -> Verdict | None:
     agrees = cells.busy & ~differs
     if agrees.sum() < max(_LEAST_CELLS, 0.3 * cells.busy.sum()):
         return None
-    closeness = float(cells.likeness[cells.busy].mean())
     is_sparse = _density(cells, cells.inside) < 0.9
+
+    def verdict(area: Mask, overlaid: int = 0, is_sparse: bool = is_sparse) -> Verdict:
+        closeness = float(cells.likeness[cells.busy & area].mean())
+        return Verdict(area, closeness - _EXCUSE * (area is not cells.inside), overlaid, is_sparse)
+
     if _holds(cells, cells.inside, is_part):
-        return Verdict(cells.inside, closeness, 0, is_sparse)
+        return verdict(cells.inside)
     if _holds(cells, core := _within_filling(cells, agrees), True):
-        return Verdict(core, closeness, 0, is_sparse)
+        return verdict(core)
     if not is_part and _is_stamped(cells, differs):
-        return Verdict(agrees, closeness, _busier(cells, differs), is_sparse=False)
+        return verdict(agrees, _busier(cells, differs), is_sparse=False)
     for axis in () if is_part else (0, 1):
         band = _caption(cells, differs, axis)
         if band.any() and _holds(cells, cells.inside & ~band, True):
-            return Verdict(
-                cells.inside & ~band, closeness, _busier(cells, band & differs), is_sparse
-            )
+            return verdict(cells.inside & ~band, _busier(cells, band & differs))
     return None
 
 

@@ -15,7 +15,7 @@ from lookalike.cores import usable_cores
 from lookalike.indexing.update import Progress
 from lookalike.search.view import View
 
-_MISSES_BY_MEASURE, _MISSES_BY_VOTES = 5, 3
+_MISSES_BY_MEASURE, _MISSES_BY_VOTES, _MISSES_BY_RIVALS = 5, 3, 5
 _LOOKS = ("outline", "edges", "palette")
 _MOST_VOTED, _POSTINGS = 40, 25_000
 _BLOCK = 64
@@ -43,7 +43,7 @@ class Pairing:
         self, view: View, rows: Collection[int], sides: Mapping[int, set[bool]] | None
     ) -> None:
         self._view, self._rows, self._sides = view, rows, sides
-        self._verdicts: dict[Pair, Link | None] = view.snapshot.remember("links", dict)
+        self._verdicts: dict[tuple[Pair, bool], Link | None] = view.snapshot.remember("links", dict)
 
     def links(self, progress: Progress) -> dict[Pair, Link]:
         rows, links = list(self._rows), dict[Pair, Link]()
@@ -60,16 +60,30 @@ class Pairing:
     def _links_of(self, block: Sequence[int]) -> dict[Pair, Link]:
         prints, found = self._view.prints(block), dict[Pair, Link]()
         for row in list(prints):
-            keypoints = prints[row].enriched().both_ways
-            voted = most_voted(keypoints, self._view.postings, _MOST_VOTED, _POSTINGS)
-            found |= self._walk(row, self._view.neighbours(row), _MISSES_BY_MEASURE, prints)
-            for name in _LOOKS:
-                found |= self._walk(row, self._view.neighbours(row, name), 1, prints)
-            found |= self._walk(row, voted.tolist(), _MISSES_BY_VOTES, prints)
+            found |= self._partners(row, prints)
+        for (first, second), link in list(found.items()):
+            # A crop that fits one picture may fit one of its look-alikes better.
+            if link.tie.first_shows_more != link.tie.second_shows_more:
+                holder, part = (first, second) if link.tie.first_shows_more else (second, first)
+                rivals = self._view.neighbours(holder, "outline")
+                found |= self._walk(part, rivals, _MISSES_BY_RIVALS, prints, thorough=True)
         return found
 
+    def _partners(self, row: int, prints: dict[int, Print]) -> dict[Pair, Link]:
+        view = self._view
+        voted = most_voted(prints[row].enriched().both_ways, view.postings, _MOST_VOTED, _POSTINGS)
+        found = self._walk(row, view.neighbours(row), _MISSES_BY_MEASURE, prints)
+        for name in _LOOKS:
+            found |= self._walk(row, view.neighbours(row, name), 1, prints)
+        return found | self._walk(row, voted.tolist(), _MISSES_BY_VOTES, prints)
+
     def _walk(
-        self, row: int, candidates: Iterable[int], misses: int, prints: dict[int, Print]
+        self,
+        row: int,
+        candidates: Iterable[int],
+        misses: int,
+        prints: dict[int, Print],
+        thorough: bool = False,
     ) -> dict[Pair, Link]:
         """Verify candidates in turn, until `misses` of them were no copies."""
         order, sides, found = self._view.snapshot.order, self._sides, {}
@@ -81,21 +95,27 @@ class Pairing:
             ):
                 continue
             pair = (row, other) if order[row] < order[other] else (other, row)
-            if pair not in self._verdicts:
-                prints |= {} if other in prints else self._view.prints([other])
-                self._verdicts[pair] = self._verify(pair, prints) if other in prints else None
-            if link := self._verdicts[pair]:
+            if link := self._link(pair, thorough, prints):
                 found[pair] = link
             elif not (misses := misses - 1):
                 break
         return found
 
-    def _verify(self, pair: Pair, prints: Mapping[int, Print]) -> Link | None:
-        """The verdict depends on the pair alone, so that threads cannot change the outcome."""
-        first, second = pair
-        thorough = any(self._view.neighbours(a)[:1] == [b] for a, b in (pair, (second, first)))
-        match = verify(prints[first], prints[second], thorough)
-        if not match or may_hold_one_motif(match):
-            return None
-        tie = Tie(match.rank, match.reversed().second_shows_more, match.second_shows_more)
-        return Link(match.matrix, match.closeness, match.overlaid, match.blur, tie)
+    def _link(self, pair: Pair, thorough: bool, prints: dict[int, Print]) -> Link | None:
+        """The verdict depends on the arguments alone, so that threads cannot change the outcome."""
+        if link := self._verdicts.get((pair, False)):
+            return link
+        if (pair, thorough) not in self._verdicts:
+            prints |= self._view.prints([row for row in pair if row not in prints])
+            is_first = any(self._view.neighbours(a)[:1] == [b] for a, b in (pair, pair[::-1]))
+            both = [prints[row] for row in pair if row in prints]
+            match = verify(both[0], both[1], thorough or is_first) if len(both) == 2 else None
+            self._verdicts[pair, thorough] = _linked(match) if match else None
+        return self._verdicts[pair, thorough]
+
+
+def _linked(match: Match) -> Link | None:
+    if may_hold_one_motif(match):
+        return None
+    tie = Tie(match.rank, match.reversed().second_shows_more, match.second_shows_more)
+    return Link(match.matrix, match.closeness, match.overlaid, match.blur, tie)
