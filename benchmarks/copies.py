@@ -103,7 +103,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("--per-cell", type=int, default=40)
-    parser.add_argument("--seed", type=int, default=12)
+    parser.add_argument("--seed", type=int, default=13)
     parser.add_argument("--profile", default="best")
     arguments = parser.parse_args()
     work = arguments.work.resolve() / f"edits-{arguments.seed}-{arguments.per_cell}"

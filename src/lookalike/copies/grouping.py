@@ -75,9 +75,10 @@ def stars(
     for centre in (node for node in sorted(ties, key=standing) if node not in taken):
         group = [centre]
         for node in sorted(ties[centre].keys() - taken, key=precedence.__getitem__):
-            if not belongs_elsewhere(node, centre) and not any(
-                conflict(node, member, centre) for member in group
-            ):
+            is_unsure = belongs_elsewhere(node, centre) or (
+                ties[node][centre].first_shows_more and belongs_elsewhere(centre, node)
+            )
+            if not is_unsure and not any(conflict(node, member, centre) for member in group):
                 group.append(node)
         if len(group) > 1:
             groups.append(group)
