@@ -38,7 +38,7 @@ def test_scrolling_reaches_every_picture_and_names_stay_text(page):
     expect(page.locator(".card").first).to_be_visible()
     page.keyboard.press("End")
     expect(page.locator(".card")).to_have_count(60)
-    page.get_by_label("Details of <img").click(force=True)
+    page.get_by_label("Details of <img").press("Enter")  # A click would race the scrolling.
     expect(page.get_by_role("dialog").locator("h2").first).to_have_text(re.compile("^<img src=x"))
     expect(page.locator("img[src=x]")).to_have_count(0)
 

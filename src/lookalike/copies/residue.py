@@ -33,7 +33,9 @@ def residue(coloured: Overlay, area: Mask, blur: float) -> Residue:
         np.asarray(cv2.GaussianBlur(rgb, (0, 0), np.hypot(1, max(0, sign * blur))), np.float32)
         for rgb, sign in ((coloured.first, 1), (coloured.second, -1))
     )
-    where = tuple(_STEP * index for index in np.nonzero(area[::_STEP, ::_STEP]))
+    top, left = np.array(np.unravel_index(area.argmax(), area.shape)) % _STEP
+    rows, columns = np.nonzero(area[top::_STEP, left::_STEP])
+    where = top + _STEP * rows, left + _STEP * columns
     ours, theirs = _terms(first, where), _terms(second, where)
     return min(_unexplained(ours, theirs), _unexplained(theirs, ours), key=np.prod)
 

@@ -39,10 +39,10 @@ def merge(graph: Graph, tokens: Tokens, attention: str, target: int, width: int)
     values = graph("Reshape", tokens.values, [-1, number, width])
     received = graph("ReduceSum", graph("Reshape", attention, [0, -1, number]), [1])
     received = _turned(graph, received)
-    sizes = tokens.sizes or graph("Pow", received, 0.0)
+    sizes = tokens.sizes or graph("Pow", received, 0.0)  # Ones, for any number of pictures.
     weight = graph("Mul", received, graph("Sqrt", sizes))
     products = graph("MatMul", values, _turned(graph, values))
-    squares = graph("ReduceMax", graph("Mul", products, np.eye(number)), [2])
+    squares = graph("ReduceMax", graph("Mul", products, np.eye(number)), [2])  # The diagonal.
     cost = _costs(graph, products, squares, weight)
     # Of a close pair, only the lighter token may count on the other to stay.
     upward = graph("Where", graph("Less", weight, _turned(graph, weight)), cost, _NEVER)

@@ -123,9 +123,8 @@ class _Tower:
         key, value = (self.after_norm("post_layernorm", layer) for layer in (key, value))
         probe = (self.tensors("head.probe")[0, 0] @ query.weight + query.bias) / HEAD_WIDTH**0.5
         scores = graph("MatMul", x, (key.weight * probe).reshape(WIDTH, HEADS, -1).sum(2))
-        attention = graph(
-            "Softmax", weigh_by_size(graph, graph("Transpose", scores, perm=[0, 1, 3, 2]), tokens)
-        )
+        scores = graph("Transpose", scores, perm=[0, 1, 3, 2])
+        attention = graph("Softmax", weigh_by_size(graph, scores, tokens))
         pooled = graph("Reshape", graph("MatMul", attention, x), [-1, HEADS, 1, WIDTH])
         pooled = graph("MatMul", pooled, value.weight.reshape(WIDTH, HEADS, -1).transpose(1, 0, 2))
         pooled = graph("Add", graph("Reshape", pooled, [-1, WIDTH]), value.bias)
