@@ -79,7 +79,6 @@ def million(mixer, count=1_000_000):
         print_row("The flat index scans", f"{theirs * 1000:.0f} ms, {theirs / ours:.1f} times that")
         print_row("Share of the top 20 that exact candidates give", shared)
         print_row("Private memory", f"{private:.0f} MB")
-        print_row("Adding one row", adding_one(mixer, collection, count))
 
 
 if __name__ == "__main__":
