@@ -44,10 +44,12 @@ class CommonPart:
     @cached_property
     def repeats(self) -> bool:
         """Whether the middle fits about as well somewhere else."""
+        if not self._is_mostly_busy:
+            return False
         grey = scaled(self._pair.first, 64, least=8)
         top, left = np.array(grey.shape) // 4
         fits = cv2.matchTemplate(grey, grey[top:-top, left:-left], cv2.TM_CCOEFF_NORMED) > 0.8
-        return self._is_mostly_busy and cv2.connectedComponents(fits.view(np.uint8))[0] > 3
+        return cv2.connectedComponents(fits.view(np.uint8))[0] > 3
 
     def is_recoloured(self) -> bool:
         """Smoothed, since scaling and JPEG smear colours along edges."""

@@ -106,7 +106,8 @@ class Pairing:
         if link := self._verdicts.get((pair, False)):
             return link
         if (pair, thorough) not in self._verdicts:
-            prints |= self._view.prints([row for row in pair if row not in prints])
+            if missing := [row for row in pair if row not in prints]:
+                prints |= self._view.prints(missing)
             is_first = any(self._view.neighbours(a)[:1] == [b] for a, b in (pair, pair[::-1]))
             both = [prints[row] for row in pair if row in prints]
             match = verify(both[0], both[1], thorough or is_first) if len(both) == 2 else None
