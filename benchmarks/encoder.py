@@ -17,9 +17,9 @@ from safetensors import safe_open
 
 from lookalike.cores import usable_cores
 from lookalike.descriptors.table import model_for
+from lookalike.encoders import towers, weights
+from lookalike.encoders.runtime import Session
 from lookalike.evaluation.metrics import average_precision
-from lookalike.neural import towers, weights
-from lookalike.neural.runtime import Session
 
 WITH_NAMES = ("clipart", "logos", "textures")
 

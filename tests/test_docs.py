@@ -8,7 +8,7 @@ from scenes import names, scene, write_scenes
 
 import lookalike
 from lookalike.descriptors.table import CLASSIC
-from lookalike.neural.weights import cache_folder
+from lookalike.encoders.weights import cache_folder
 from lookalike.ranking.methods import METHODS, option_types
 from lookalike.web.app import create_app
 

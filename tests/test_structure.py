@@ -7,9 +7,9 @@ import pytest
 
 SOURCE = Path(__file__).parent.parent / "src" / "lookalike"
 LAYERS = [
-    "arrays", "cores", "errors", "pictures", "neural", "descriptors", "store", "indexing",
-    "ranking", "copies", "search", "evaluation", "collection", "public", "__init__", "web", "cli",
-    "__main__",
+    "arrays", "cores", "errors", "pictures", "encoders", "descriptors", "store", "indexing",
+    "ranking", "copies", "derived", "catalogue", "search", "duplicates", "evaluation", "reports",
+    "collection", "public", "__init__", "web", "cli", "__main__",
 ]  # fmt: skip
 
 
@@ -36,7 +36,7 @@ def test_a_package_imports_only_from_those_before_it():
 
 @pytest.mark.parametrize(
     ("library", "owners"),
-    [("sqlite3", {"store"}), ("onnxruntime", {"neural"}), ("typer", {"cli"}), ("pickle", set())],
+    [("sqlite3", {"store"}), ("onnxruntime", {"encoders"}), ("typer", {"cli"}), ("pickle", set())],
 )
 def test_a_library_is_known_to_one_package(library, owners):
     users = {layer_of(path) for path in SOURCE.rglob("*.py") if library in imports(path)}

@@ -5,23 +5,23 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from lookalike.arrays import Array
+from lookalike.catalogue import browsing
+from lookalike.catalogue.files import PictureFile
+from lookalike.catalogue.filters import Filter
+from lookalike.catalogue.library import FolderPath, Library
+from lookalike.catalogue.mosaic import Mosaic, files_in_cell, make_mosaic
+from lookalike.catalogue.status import Status, status_of
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.descriptors.table import resolve
+from lookalike.duplicates.groups import Group, find_duplicates
 from lookalike.indexing.update import Progress, Report
 from lookalike.pictures.decode import Source
 from lookalike.ranking.methods import By, make_ranker
 from lookalike.ranking.ranker import Ranker
 from lookalike.ranking.som import MapOptions
-from lookalike.search import browsing
-from lookalike.search.duplicates import Group, find_duplicates
 from lookalike.search.examples import resolve_example
-from lookalike.search.files import PictureFile
-from lookalike.search.filters import Filter
 from lookalike.search.hits import Hit
-from lookalike.search.library import FolderPath, Library
-from lookalike.search.mosaic import Mosaic, files_in_cell, make_mosaic
 from lookalike.search.searching import Request, Search
-from lookalike.search.status import Status, status_of
 from lookalike.store.folders import is_within
 from lookalike.store.forgetting import forget
 from lookalike.store.settings import Settings

@@ -1,8 +1,11 @@
 """The names that `from lookalike import ...` offers."""
 
+from lookalike.catalogue.files import PictureFile
+from lookalike.catalogue.filters import Filter
 from lookalike.collection import Collection
 from lookalike.descriptors.descriptor import Descriptor, each
 from lookalike.descriptors.distances import cosine, euclidean
+from lookalike.duplicates.groups import Group
 from lookalike.errors import InputError, LookalikeError, ModelError, StoreError, UnreadablePicture
 from lookalike.indexing.update import Report
 from lookalike.pictures.picture import Picture, Region
@@ -14,9 +17,6 @@ from lookalike.ranking.query import Query
 from lookalike.ranking.ranker import Ranker, Ranking, best_first
 from lookalike.ranking.snapshot import Snapshot
 from lookalike.ranking.two_stage import Som, TwoStage
-from lookalike.search.duplicates import Group
-from lookalike.search.files import PictureFile
-from lookalike.search.filters import Filter
 from lookalike.search.hits import Hit
 
 __all__ = [

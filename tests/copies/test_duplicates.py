@@ -7,7 +7,7 @@ from samples import drawn, fish
 from scenes import names, scene, write_scenes
 
 from lookalike import Collection
-from lookalike.copies.grouping import Tie, stars
+from lookalike.duplicates.clustering import Tie, stars
 from lookalike.pictures.decode import decode
 
 WHOLE = Tie(1.0, False, False)

@@ -6,8 +6,8 @@ from data import DATA
 from samples import KINDS, drawn
 
 from lookalike import Collection, InputError
-from lookalike.evaluation import abdulsalam, paik
 from lookalike.evaluation.metrics import average_precision
+from lookalike.evaluation.papers import abdulsalam, paik
 
 
 @pytest.mark.parametrize("method", ["auto", "two-stage", "selected", "rrf"])

@@ -9,7 +9,8 @@ import pytest
 from samples import KINDS, drawn
 
 from lookalike import Collection
-from lookalike.ranking import auto, compressed
+from lookalike.derived import compressed
+from lookalike.ranking import auto
 
 
 def change(folder, rng, serial):

@@ -34,7 +34,7 @@ def duplicates(
 ) -> None:
     """Group identical files and edited copies. Nothing is deleted or moved."""
     from lookalike import Collection
-    from lookalike.search.spreadsheet import groups_as_csv
+    from lookalike.reports.spreadsheet import groups_as_csv
 
     collection = Collection(*folders, profile=profile, exclude=exclude)
     other = Collection(*against, profile=collection.profile) if against else None

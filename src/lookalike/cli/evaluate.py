@@ -106,7 +106,7 @@ def reproduce(
 ) -> None:
     """Repeat a paper's experiment on a folder of class subfolders."""
     from lookalike import Collection
-    from lookalike.evaluation import abdulsalam, paik
+    from lookalike.evaluation.papers import abdulsalam, paik
 
     is_paik = paper == "clipart"
     collection = Collection(

@@ -28,7 +28,7 @@ def index(
 ) -> None:
     """Index new and changed pictures. An interrupted run goes on where it stopped."""
     from lookalike import Collection
-    from lookalike.search.status import count_unread
+    from lookalike.catalogue.status import count_unread
 
     collection = Collection(*folders, profile=profile, exclude=exclude, model=model, device=device)
     with progress_bar("Indexing") as progress:
@@ -51,7 +51,7 @@ def status(
 ) -> None:
     """Show what is indexed, and which files were skipped and why."""
     from lookalike import Collection
-    from lookalike.search.status import count_unread, indexed_folders
+    from lookalike.catalogue.status import count_unread, indexed_folders
     from lookalike.store.database import default_home
 
     found = indexed_folders()

@@ -11,7 +11,7 @@ from lookalike import Collection, Hit, Picture
 from lookalike.cli.text import printable
 
 if TYPE_CHECKING:
-    from lookalike.search.mosaic import Mosaic
+    from lookalike.catalogue.mosaic import Mosaic
 
 _SIDE, _GAP, _COLUMNS, _LINE = 200, 16, 6, 15
 _INK, _FAINT, _GROUND, _ACCENT = "#22252a", "#8a9099", "#f1f2f4", "#2f6fde"

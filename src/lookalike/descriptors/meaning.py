@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from lookalike.arrays import Floats
-from lookalike.neural.siglip import IMAGE_SIDE, Siglip
+from lookalike.encoders.siglip import IMAGE_SIDE, Siglip
 from lookalike.pictures.picture import Picture
 
 

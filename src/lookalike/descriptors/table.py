@@ -22,8 +22,8 @@ from lookalike.descriptors.patterns import patterns
 from lookalike.descriptors.rays import rays, rays_distance
 from lookalike.descriptors.second_order import second_order
 from lookalike.descriptors.surface import Surface, on_surface
+from lookalike.encoders.siglip import Siglip
 from lookalike.errors import InputError
-from lookalike.neural.siglip import Siglip
 from lookalike.pictures.picture import Picture
 
 

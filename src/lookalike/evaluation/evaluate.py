@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from lookalike.arrays import Array, Floats, Rows
+from lookalike.catalogue.library import FolderPath, Library
+from lookalike.catalogue.view import View
 from lookalike.errors import InputError
 from lookalike.evaluation.judgements import Judgements
 from lookalike.evaluation.labels import load_judgements
@@ -20,8 +22,6 @@ from lookalike.ranking.methods import make_ranker
 from lookalike.ranking.query import Query
 from lookalike.ranking.ranker import Ranker
 from lookalike.ranking.snapshot import Snapshot
-from lookalike.search.library import FolderPath, Library
-from lookalike.search.view import View
 
 RUN_DEPTH = 1000
 """How many results of each query are kept for run files, as is the custom at TREC."""

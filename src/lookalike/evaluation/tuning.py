@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lookalike.arrays import Array, Floats, Mask, Rows
+from lookalike.catalogue.library import FolderPath, Library
+from lookalike.catalogue.view import View
 from lookalike.errors import InputError
 from lookalike.evaluation.evaluate import ranked_others
 from lookalike.evaluation.labels import load_judgements
@@ -20,8 +22,6 @@ from lookalike.ranking.neighbours import with_lists
 from lookalike.ranking.ranker import Ranker
 from lookalike.ranking.selection import select_with_labels
 from lookalike.ranking.snapshot import Snapshot, Tuning
-from lookalike.search.library import FolderPath, Library
-from lookalike.search.view import View
 
 _FOLDS, _MOST_PICTURES, _TRAINING_QUERIES = 2, 3000, 150
 _STEPS = (0.15, 0.6, 2.5)

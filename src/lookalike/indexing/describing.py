@@ -8,7 +8,7 @@ from functools import cached_property
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.descriptors.keypoints import KEYPOINTS_VERSION, find_keypoints
 from lookalike.descriptors.table import PROFILES, built_in
-from lookalike.neural.siglip import Siglip
+from lookalike.encoders.siglip import Siglip
 from lookalike.pictures.decode import decode_stream
 from lookalike.pictures.picture import DECODER_VERSION, Picture
 from lookalike.pictures.preview import make_preview

@@ -7,9 +7,9 @@ from typing import Protocol
 import numpy as np
 
 from lookalike.cores import usable_cores
+from lookalike.encoders.batching import BATCH
 from lookalike.indexing.describing import Recipe
 from lookalike.indexing.guard import PatientDecoder, decode_apart
-from lookalike.neural.batching import BATCH
 from lookalike.store.journal import Journal
 from lookalike.store.results import Description
 

@@ -1,1 +1,1 @@
-"""From a request and a collection's current state to hits."""
+"""Examples and words in, hits out."""

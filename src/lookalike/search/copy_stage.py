@@ -1,16 +1,16 @@
 """The last stage of `auto`: shortlist what might be a copy of an example, and verify it."""
 
 from lookalike.arrays import Mask
+from lookalike.catalogue.view import View
 from lookalike.copies.match import Match
 from lookalike.copies.prints import Print
 from lookalike.copies.verify import verify
-from lookalike.copies.votes import most_voted
+from lookalike.derived.postings import most_voted
 from lookalike.ranking.auto import shortlist
 from lookalike.ranking.neighbours import measured, nearest
 from lookalike.ranking.query import Example, Query
 from lookalike.ranking.steering import stacked
 from lookalike.search.examples import Resolved
-from lookalike.search.view import View
 
 _BY_MEASURE, _BY_VOTES, _BY_LOOKS, _THOROUGH = 20, 10, 3, 12
 _POOL = 1000

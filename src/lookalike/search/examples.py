@@ -10,19 +10,19 @@ import numpy as np
 from PIL import ImageColor
 
 from lookalike.arrays import Floats
+from lookalike.catalogue.files import PictureFile, identity
+from lookalike.catalogue.view import View
 from lookalike.copies.prints import Print
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.descriptors.palette import palette
+from lookalike.encoders.siglip import Siglip
 from lookalike.errors import InputError, UnreadablePicture
 from lookalike.indexing.describing import PREVIEW
 from lookalike.indexing.reading import file_hash
-from lookalike.neural.siglip import Siglip
 from lookalike.pictures.decode import Source, decode
 from lookalike.pictures.picture import Picture, Region, resized
 from lookalike.pictures.preview import PREVIEW_SIZE
 from lookalike.ranking.query import Example
-from lookalike.search.files import PictureFile, identity
-from lookalike.search.view import View
 from lookalike.store.files import Files
 from lookalike.store.results import Results
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
+from lookalike.catalogue.view import View
 from lookalike.copies.verify import verify
-from lookalike.search.view import View
 from lookalike.store.results import Results
 from lookalike.store.settings import Settings
 

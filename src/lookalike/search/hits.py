@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from lookalike.catalogue.files import PictureFile
 from lookalike.copies.match import Match
 from lookalike.copies.wording import describe_edit
 from lookalike.pictures.picture import Region
 from lookalike.search.evidence import Evidence
-from lookalike.search.files import PictureFile
 
 Relation = Literal["identical", "copy", "similar"]
 

@@ -9,6 +9,9 @@ from functools import partial
 import numpy as np
 
 from lookalike.arrays import Floats, Mask
+from lookalike.catalogue.files import PictureFile, identity
+from lookalike.catalogue.filters import Filter
+from lookalike.catalogue.library import Library
 from lookalike.copies.match import Match
 from lookalike.errors import InputError
 from lookalike.pictures.decode import Source
@@ -19,11 +22,8 @@ from lookalike.ranking.ranker import Ranker
 from lookalike.search.copy_stage import find_copies
 from lookalike.search.evidence import Explanation
 from lookalike.search.examples import colour_vector, resolve_example, words_vector
-from lookalike.search.files import PictureFile, identity
-from lookalike.search.filters import Filter
 from lookalike.search.folding import fold
 from lookalike.search.hits import Hit, Relation
-from lookalike.search.library import Library
 
 _MOST_EXAMPLES_VERIFIED = 3
 _SPARE_ROWS = 16

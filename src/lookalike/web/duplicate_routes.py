@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from lookalike import Group
 from lookalike.errors import NotIndexed
-from lookalike.search.spreadsheet import groups_as_csv
+from lookalike.reports.spreadsheet import groups_as_csv
 from lookalike.web import schemas
 from lookalike.web.requests import Served, Site
 from lookalike.web.schemas import Json

@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from lookalike import Hit, PictureFile
+from lookalike.catalogue.mosaic import Mosaic
 from lookalike.errors import NotIndexed
 from lookalike.ranking.methods import METHODS
-from lookalike.search.mosaic import Mosaic
 from lookalike.web import schemas
 from lookalike.web.requests import UPLOAD, UPLOAD_LIMIT, Served, Upload
 from lookalike.web.schemas import Json

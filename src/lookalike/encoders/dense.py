@@ -6,7 +6,7 @@ import numpy as np
 from onnx import TensorProto
 
 from lookalike.arrays import Array, Floats
-from lookalike.neural.graph import Graph
+from lookalike.encoders.graph import Graph
 
 Inputs = Literal["normalised", "signed", "activated"]
 

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Sequence
 
-from lookalike.search.duplicates import Group
+from lookalike.duplicates.groups import Group
 
 
 def groups_as_csv(groups: Sequence[Group]) -> bytes:

@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from lookalike.arrays import Array, Floats, Rows
+from lookalike.catalogue.view import View
 from lookalike.descriptors.distances import euclidean
 from lookalike.descriptors.table import PAPER_TEXTURES, paper_texture
-from lookalike.evaluation.reproduction import Reproduction, rows_by_class, spread
+from lookalike.evaluation.papers.reproduction import Reproduction, rows_by_class, spread
 from lookalike.evaluation.tables import Table
 from lookalike.indexing.update import Progress
 from lookalike.ranking.concat import V1_TO_V4
 from lookalike.ranking.selection import select_with_labels, select_without_labels
 from lookalike.ranking.snapshot import Snapshot
-from lookalike.search.view import View
 
 UNPREPARED = tuple(
     paper_texture(f"{name}-unprepared", function, preprocess=False)

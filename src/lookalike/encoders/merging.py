@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from onnx import TensorProto
 
-from lookalike.neural.graph import Graph
+from lookalike.encoders.graph import Graph
 
 _NEVER = 1e30
 

@@ -12,9 +12,9 @@ import numpy as np
 from onnx import TensorProto
 
 from lookalike.arrays import Floats
-from lookalike.neural.dense import Inputs, Linear, dense, dense_int8, dense_on_pixels
-from lookalike.neural.graph import Graph
-from lookalike.neural.merging import Tokens, merge, weigh_by_size
+from lookalike.encoders.dense import Inputs, Linear, dense, dense_int8, dense_on_pixels
+from lookalike.encoders.graph import Graph
+from lookalike.encoders.merging import Tokens, merge, weigh_by_size
 
 WIDTH, HEADS, HEAD_WIDTH, LAYERS = 768, 12, 64, 12
 PATCH, GRID, TEXT_TOKENS = 16, 14, 64

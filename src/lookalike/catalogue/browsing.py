@@ -5,11 +5,11 @@ from itertools import islice
 import numpy as np
 
 from lookalike.arrays import Array
+from lookalike.catalogue.files import PictureFile, present
+from lookalike.catalogue.filters import Filter
+from lookalike.catalogue.library import Library
+from lookalike.catalogue.view import View
 from lookalike.indexing.describing import PREVIEW
-from lookalike.search.files import PictureFile, present
-from lookalike.search.filters import Filter
-from lookalike.search.library import Library
-from lookalike.search.view import View
 from lookalike.store.files import Files
 from lookalike.store.results import Results
 

@@ -7,13 +7,13 @@ from itertools import pairwise, product
 from pathlib import Path
 from typing import Literal
 
-from lookalike.copies.grouping import merit, stars
+from lookalike.catalogue.files import PictureFile, identity
+from lookalike.catalogue.view import View
 from lookalike.copies.match import Match
 from lookalike.copies.wording import describe_edit
+from lookalike.duplicates.clustering import merit, stars
+from lookalike.duplicates.pairing import Link, Pairing
 from lookalike.indexing.update import Progress
-from lookalike.search.files import PictureFile, identity
-from lookalike.search.pairing import Link, Pairing
-from lookalike.search.view import View
 from lookalike.store.settings import Settings
 
 Role = Literal["best", "identical", "copy"]

@@ -5,15 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from lookalike.arrays import Floats
+from lookalike.catalogue.view import View
 from lookalike.copies.coincidence import may_hold_one_motif
-from lookalike.copies.grouping import Tie
 from lookalike.copies.match import Match
 from lookalike.copies.prints import Print
 from lookalike.copies.verify import verify
-from lookalike.copies.votes import most_voted
 from lookalike.cores import usable_cores
+from lookalike.derived.postings import most_voted
+from lookalike.duplicates.clustering import Tie
 from lookalike.indexing.update import Progress
-from lookalike.search.view import View
 
 _MISSES_BY_MEASURE, _MISSES_BY_VOTES, _MISSES_BY_RIVALS = 5, 3, 5
 _LOOKS = ("outline", "edges", "palette")

@@ -13,13 +13,13 @@ from scenes import scene
 from lookalike import ModelError
 from lookalike.descriptors.meaning import Meaning
 from lookalike.descriptors.table import model_for
-from lookalike.neural import towers, weights
-from lookalike.neural.batching import BATCH, Batcher
-from lookalike.neural.build import is_faithful
-from lookalike.neural.cache import cached_file
-from lookalike.neural.dense import Linear, dense, dense_int8, quantise_weights
-from lookalike.neural.graph import Graph
-from lookalike.neural.runtime import Session, providers
+from lookalike.encoders import towers, weights
+from lookalike.encoders.batching import BATCH, Batcher
+from lookalike.encoders.build import is_faithful
+from lookalike.encoders.cache import cached_file
+from lookalike.encoders.dense import Linear, dense, dense_int8, quantise_weights
+from lookalike.encoders.graph import Graph
+from lookalike.encoders.runtime import Session, providers
 from lookalike.pictures.decode import decode
 
 WORDS = ["a red bicycle", "Grüße, 世界! ", "  It's   A  DOG.", "x " * 100, "naïve café №5"]

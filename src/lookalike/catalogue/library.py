@@ -8,7 +8,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
+from lookalike.catalogue.view import View
 from lookalike.cores import usable_cores
+from lookalike.derived.maps import kept_map
+from lookalike.derived.refresh import is_current, refresh, snapshot_of, suits
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.descriptors.table import PROFILES, built_in, model_for
 from lookalike.errors import InputError, NotIndexed
@@ -16,9 +19,6 @@ from lookalike.indexing.describing import Recipe
 from lookalike.indexing.update import Progress, Report, update
 from lookalike.indexing.workers import LocalWorkers, Workers
 from lookalike.ranking.snapshot import Tuning
-from lookalike.search.maps import kept_map
-from lookalike.search.refresh import is_current, refresh, snapshot_of, suits
-from lookalike.search.view import View
 from lookalike.store.database import Database
 from lookalike.store.files import Files
 from lookalike.store.folders import Folder, Folders, is_within

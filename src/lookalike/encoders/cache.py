@@ -7,8 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from lookalike.encoders.weights import cache_folder
 from lookalike.errors import ModelError
-from lookalike.neural.weights import cache_folder
 
 
 def cached_file(name: str, suffix: str, build: Callable[[], bytes]) -> Path:

@@ -7,11 +7,12 @@ from itertools import zip_longest
 import numpy as np
 
 from lookalike.arrays import Floats, Rows
+from lookalike.catalogue.view import View
 from lookalike.descriptors.rays import rotation_distances
-from lookalike.evaluation import paik_figures
 from lookalike.evaluation.evaluate import ranked_others
 from lookalike.evaluation.metrics import interpolated_precisions
-from lookalike.evaluation.reproduction import Reproduction, rows_by_class, spread
+from lookalike.evaluation.papers import paik_figures
+from lookalike.evaluation.papers.reproduction import Reproduction, rows_by_class, spread
 from lookalike.evaluation.significance import paired_test
 from lookalike.evaluation.tables import Table
 from lookalike.indexing.update import Progress
@@ -21,7 +22,6 @@ from lookalike.ranking.query import Query
 from lookalike.ranking.ranker import Ranker
 from lookalike.ranking.snapshot import Snapshot
 from lookalike.ranking.two_stage import Som, TwoStage
-from lookalike.search.view import View
 
 CLASSES, PER_CLASS = 19, 6
 CELLS = ("0", "0+1", "0+1+2")

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from lookalike.arrays import Array, Floats, Rows
+from lookalike.catalogue.view import View
 from lookalike.errors import InputError
 from lookalike.evaluation.judgements import from_subfolders
 from lookalike.evaluation.pages import write_page
 from lookalike.evaluation.tables import Table
-from lookalike.search.view import View
 
 
 @dataclass(frozen=True)

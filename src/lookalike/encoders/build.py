@@ -10,9 +10,9 @@ from PIL import Image
 from safetensors import SafetensorError, safe_open
 
 from lookalike.arrays import Array
+from lookalike.encoders import towers, weights
+from lookalike.encoders.runtime import Session
 from lookalike.errors import ModelError
-from lookalike.neural import towers, weights
-from lookalike.neural.runtime import Session
 
 LEAST_AGREEMENT = 0.98
 

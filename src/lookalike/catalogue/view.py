@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from lookalike.arrays import Array, Rows
+from lookalike.catalogue.files import PictureFile, present
 from lookalike.copies.prints import Print
 from lookalike.indexing.describing import PREVIEW, Recipe
 from lookalike.ranking.snapshot import Snapshot
-from lookalike.search.files import PictureFile, present
 from lookalike.store.database import Database
 from lookalike.store.files import File, Files
 from lookalike.store.folders import Folder

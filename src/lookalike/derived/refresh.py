@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lookalike.copies.votes import postings_of
+from lookalike.derived import compressed, matrices
+from lookalike.derived.postings import postings_of
 from lookalike.descriptors.keypoints import parse_keypoints
 from lookalike.indexing.describing import Recipe
-from lookalike.ranking import compressed
 from lookalike.ranking.lists import NeighbourLists
 from lookalike.ranking.neighbours import build_lists, outdated_rows
 from lookalike.ranking.snapshot import Snapshot
-from lookalike.store import matrices
 from lookalike.store.database import Database
 from lookalike.store.folders import Folder
 from lookalike.store.results import Results

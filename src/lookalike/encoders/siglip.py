@@ -14,9 +14,9 @@ import numpy as np
 
 from lookalike.arrays import Array, Floats, Pixels
 from lookalike.cores import usable_cores
-from lookalike.neural import weights
-from lookalike.neural.batching import Batcher
-from lookalike.neural.cache import cached_file
+from lookalike.encoders import weights
+from lookalike.encoders.batching import Batcher
+from lookalike.encoders.cache import cached_file
 
 IMAGE_SIDE = 224
 _TEXT_TOKENS, _END_OF_TEXT = 64, 1
@@ -68,12 +68,12 @@ class Siglip:
 
 @cache
 def _session(model: Siglip, tower: str) -> Callable[[Array], Floats]:
-    from lookalike.neural.runtime import Session, providers
+    from lookalike.encoders.runtime import Session, providers
 
     int8 = len(providers(model.device)) == 1
 
     def build() -> bytes:
-        from lookalike.neural.build import build
+        from lookalike.encoders.build import build
 
         return build(tower, model.schedule, model.folder, int8)
 

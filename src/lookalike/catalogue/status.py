@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from lookalike.catalogue.files import away_folders
 from lookalike.pictures.formats import format_of, install_command
-from lookalike.search.files import away_folders
 from lookalike.store.database import Database
 from lookalike.store.files import Files
 from lookalike.store.folders import Folder, Folders

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lookalike.catalogue.files import PictureFile
+from lookalike.catalogue.view import View
 from lookalike.ranking.query import Example
 from lookalike.ranking.som import MapOptions, SelfOrganisingMap
-from lookalike.search.files import PictureFile
-from lookalike.search.view import View
 from lookalike.store.files import File
 
 _CONSIDERED = 24

@@ -1,0 +1,1 @@
+"""Folders and files as users see them: views, filters, browsing and status."""

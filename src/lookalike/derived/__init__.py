@@ -1,0 +1,1 @@
+"""All that is built for one collection, and keeping it current."""

@@ -1,0 +1,1 @@
+"""Pairs and groups of duplicates, and the best of each group."""

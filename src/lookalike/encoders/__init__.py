@@ -1,0 +1,1 @@
+"""The Encoder contract, and the models behind it."""

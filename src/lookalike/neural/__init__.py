@@ -1,1 +1,0 @@
-"""Turn published weights into a cached ONNX graph, and run it."""
