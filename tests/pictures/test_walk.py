@@ -3,7 +3,7 @@ import threading
 import time
 from pathlib import Path
 
-from lookalike.pictures.walk import walk
+from lookalike.pictures.walk import reaches, walk
 
 
 def make(root, *paths):
@@ -58,3 +58,39 @@ def test_pipes_and_dangling_links_get_a_reason(tmp_path):
     listing = walk(str(tmp_path))
     assert not listing.files
     assert sorted(listing.problems.values()) == ["a link that leads nowhere", "not a regular file"]
+
+
+def test_a_subfolder_is_listed_as_the_whole_walk_lists_it(tmp_path):
+    make(tmp_path, "root/a.png", "root/x/b.png", "root/x/y/c.png", "root/x/y/old/d.png")
+    make(tmp_path, "root/z/e.png", "drive/f.png", "other/g.png", "root/.hidden/h.png")
+    root = tmp_path / "root"
+    links = {
+        "x/y/z": "root/z",
+        "x/y/f": "drive",
+        "g": "other",
+        "x/g": "other",
+        "x/h": "root/.hidden",
+    }
+    for link, target in links.items():
+        (root / link).symlink_to(tmp_path / target)
+    whole = walk(str(root), ["x/y/old"])
+    for name in ("x", "x/y", "x/y/old", "x/y/f", "z", ".hidden", "missing"):
+        part = walk(str(root), ["x/y/old"], whole.anchors, str(root / name))
+        assert set(part.files) == {x for x in whole.files if Path(x).is_relative_to(root / name)}
+        assert (part.anchors, part.offline) == (whole.anchors, [])
+
+
+def test_a_subfolder_of_a_drive_that_is_away_is_offline(tmp_path):
+    make(tmp_path, "root/a.png", "drive/trip/b.png")
+    root = tmp_path / "root"
+    (root / "drive").symlink_to(tmp_path / "drive")
+    anchors = walk(str(root)).anchors
+    (tmp_path / "drive").rename(tmp_path / "unplugged")
+    part = walk(str(root), (), anchors, str(root / "drive" / "trip"))
+    assert (part.files, part.offline, part.anchors) == ({}, [str(root / "drive")], anchors)
+
+
+def test_names_alone_say_whether_a_walk_reaches_a_folder(tmp_path):
+    names = ["", "a/b", "a/.b/c", "a/@eaDir", "old/c", "../elsewhere"]
+    reached = [reaches(str(tmp_path), ["old"], os.path.normpath(tmp_path / x)) for x in names]
+    assert reached == [True, True, False, False, False, False]

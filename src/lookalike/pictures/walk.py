@@ -48,15 +48,44 @@ class Listing:
     anchors: dict[str, str] = field(default_factory=dict)
 
 
-def walk(root: str, exclude: Sequence[str] = (), anchors: Mapping[str, str] = {}) -> Listing:
-    """List `root` one level at a time. `anchors` are the last walk's."""
-    away = {path: anchors[path] for path in anchors if is_away(path, anchors[path], root)}
-    listing = Listing(offline=list(away), anchors=dict(away))
+def walk(
+    root: str,
+    exclude: Sequence[str] = (),
+    anchors: Mapping[str, str] = {},
+    below: str | None = None,
+) -> Listing:
+    """List the picture files under a folder, one level at a time.
+
+    Args:
+        root: The folder, as an absolute path.
+        exclude: Shell patterns of names and paths to leave out.
+        anchors: The anchors of the last walk of `root`.
+        below: A subfolder of `root`, to list that alone, as the whole walk would list it. The
+            anchors elsewhere in `root` are handed on unchanged.
+    """
+    below = below or root
+    elsewhere = {path: anchors[path] for path in anchors if not _in_line(path, below)}
+    away = {
+        path: identity
+        for path, identity in anchors.items()
+        if path not in elsewhere and is_away(path, identity, root)
+    }
+    listing = Listing(offline=list(away), anchors=elsewhere | away)
     listing.problems = dict.fromkeys(away, "the folder is offline; its pictures are kept")
+    listing.anchors |= {path: anchors[path] for path in anchors for x in away if is_within(path, x)}
     if root in away:
-        listing.anchors = dict(anchors)
         return listing
     excluded = compile_patterns(exclude) if exclude else None
+
+    def is_listed_elsewhere(link: str) -> bool:
+        target = os.path.realpath(link)
+        for anchor in [root, *elsewhere]:
+            if is_within(target, real := os.path.realpath(anchor)):
+                path = anchor + target[len(real) :]
+                if not is_within(path, below) and reaches(root, exclude, path):
+                    return True
+        return False
+
     seen: set[str] = set()
     level = [(root, -1)]
     links: list[tuple[str, int]] = []
@@ -65,7 +94,7 @@ def walk(root: str, exclude: Sequence[str] = (), anchors: Mapping[str, str] = {}
         while level or links:
             if not level:
                 level, links = sorted(links), []
-            scans = _in_turn_or_at_once(pool, lambda x: _scan(x[0], root, excluded), level)
+            scans = _in_turn_or_at_once(pool, lambda x: _scan(x[0], root, excluded, below), level)
             parents, level = level, []
             for (folder, parent_device), scan in zip(parents, scans, strict=True):
                 if folder in away or scan.identity in seen:
@@ -76,8 +105,35 @@ def walk(root: str, exclude: Sequence[str] = (), anchors: Mapping[str, str] = {}
                     if scan.device != parent_device:
                         listing.anchors[folder] = scan.identity
                 level += [(path, scan.device) for path in sorted(scan.folders)]
-                links += [(path, -1) for path in scan.links]
+                links += [(path, -1) for path in scan.links if not is_listed_elsewhere(path)]
     return listing
+
+
+def reaches(root: str, exclude: Sequence[str], folder: str) -> bool:
+    """Whether a walk of `root` would enter `folder`, judged by names alone, so also offline."""
+    excluded = compile_patterns(exclude) if exclude else None
+    if not is_within(folder, root):
+        return False
+    while len(folder) > len(root):
+        if _is_left_out(folder, root, excluded):
+            return False
+        folder = os.path.dirname(folder)
+    return True
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies below it."""
+    return path == folder or path.startswith(os.path.join(folder, ""))
+
+
+def _in_line(path: str, folder: str) -> bool:
+    return is_within(path, folder) or is_within(folder, path)
+
+
+def _is_left_out(path: str, root: str, excluded: re.Pattern[str] | None) -> bool:
+    name = path.rpartition(os.sep)[2]
+    hidden = name.startswith(".") or name.lower() in _PASSED_OVER
+    return hidden or bool(excluded and matches(excluded, path, root))
 
 
 def _in_turn_or_at_once(
@@ -130,14 +186,15 @@ class _Scan:
     device: int = -1
 
 
-def _scan(folder: str, root: str, excluded: re.Pattern[str] | None) -> _Scan:
-    scan = _Scan()
+def _scan(folder: str, root: str, excluded: re.Pattern[str] | None, below: str) -> _Scan:
+    scan, passing = _Scan(), not is_within(folder, below)
     try:
         status = os.stat(folder)
         with os.scandir(folder) as entries:
             for entry in entries:
-                hidden = entry.name.startswith(".") or entry.name.lower() in _PASSED_OVER
-                if not hidden and not (excluded and matches(excluded, entry.path, root)):
+                if passing and not is_within(below, entry.path):
+                    continue
+                if not _is_left_out(entry.path, root, excluded):
                     _add(scan, entry, root)
     except OSError as error:
         reason = f"the folder cannot be read: {(error.strerror or '').lower()}"
