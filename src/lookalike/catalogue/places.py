@@ -143,7 +143,8 @@ def _nearest(points: Floats, zone: int) -> Rows:
     closeness = points @ towns[near].T - (towns[near] ** 2).sum(1) / 2
     best = near[closeness.argmax(1)]
     is_near = np.linalg.norm(points - towns[best], axis=1) * EARTH_RADIUS_KM <= _NEAR_KM
-    return np.where(is_near, first + best, _array("country_rows")[first + best])
+    numbers: Rows = np.where(is_near, first + best, _array("country_rows")[first + best])
+    return numbers
 
 
 def _name_of(area: int) -> str:
