@@ -16,17 +16,22 @@ from quality import indexed, row
 from safetensors import safe_open
 
 from lookalike.cores import usable_cores
-from lookalike.descriptors.table import model_for
-from lookalike.encoders import towers, weights
+from lookalike.encoders import towers
+from lookalike.encoders.build import build_token_table
 from lookalike.encoders.runtime import Session
+from lookalike.encoders.siglip import Siglip
+from lookalike.encoders.sizes import Sizes
+from lookalike.encoders.table import DEFAULT_MODEL, MODELS
+from lookalike.encoders.weights import WEIGHTS
 from lookalike.evaluation.metrics import average_precision
 
 WITH_NAMES = ("clipart", "logos", "textures")
+MODEL = MODELS[DEFAULT_MODEL]
 
 
 def float32(tower):
-    with safe_open(weights.locate(weights.WEIGHTS, None), "np") as file:
-        session = Session(tower(file.get_tensor, False))
+    with safe_open(MODEL.locate(WEIGHTS), "np") as file:
+        session = Session(tower(file.get_tensor, Sizes(), False))
     return lambda values: session(values[None])[0]
 
 
@@ -46,10 +51,10 @@ def plain_scores(vectors, classes):
 
 
 def by_words(collection, vectors, classes, text_tower):
-    scores = []
+    scores, table = [], build_token_table(MODEL)
     for label in np.unique(classes):
         words = label.replace("_", " ")
-        order = np.argsort(-vectors @ text_tower(model_for("best").tokenise(words)))
+        order = np.argsort(-vectors @ text_tower(table[Siglip(known=MODEL).tokenise(words)]))
         found = np.array([x.path.parent.name for x in collection.search(text=words, k=None)])
         scores.append([average_precision(x == label) for x in (classes[order], found)])
     return np.mean(scores, 0)

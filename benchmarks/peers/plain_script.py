@@ -4,8 +4,11 @@ plain_script.py index FOLDER INDEX      embed a folder
 plain_script.py search EXAMPLE INDEX    print the 20 nearest
 plain_script.py embed PICTURE...        print the median seconds to embed one picture, warm
 plain_script.py words OUT WORDS...      save the tokens and vectors of some words
+
+PEER_MODEL names another model than SigLIP 2.
 """
 
+import os
 import statistics
 import sys
 import time
@@ -17,7 +20,7 @@ import torch
 from PIL import Image
 from transformers import AutoModel, AutoProcessor
 
-NAME = "google/siglip-base-patch16-224"
+NAME = os.environ.get("PEER_MODEL", "google/siglip2-base-patch16-224")
 model, processor = AutoModel.from_pretrained(NAME).eval(), AutoProcessor.from_pretrained(NAME)
 torch.set_grad_enabled(False)
 
@@ -59,7 +62,11 @@ def embed(*paths):
 
 
 def words(out, *texts):
-    inputs = processor(text=[*texts], padding="max_length", truncation=True, return_tensors="pt")
+    # Both were trained on lower case, which transformers leaves to the caller for SigLIP 2.
+    lower = [text.lower() for text in texts]
+    inputs = processor(
+        text=lower, padding="max_length", max_length=64, truncation=True, return_tensors="pt"
+    )
     vectors = torch.nn.functional.normalize(model.text_model(inputs["input_ids"]).pooler_output)
     np.savez(out, tokens=inputs["input_ids"].numpy(), vectors=vectors.numpy())
 

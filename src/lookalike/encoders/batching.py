@@ -21,6 +21,7 @@ class Batcher:
         self._changed = threading.Condition()
 
     def __call__(self, values: Array) -> Floats:
+        """The output for one input, which may have run in another thread's batch."""
         mine: Future[Floats] = Future()
         if batch := self._lead(mine, values):
             try:

@@ -22,9 +22,11 @@ class Linear(NamedTuple):
     bias: Floats
 
     def then(self, matrix: Floats) -> "Linear":
+        """This layer, followed by a multiplication."""
         return Linear(self.weight @ matrix, self.bias @ matrix)
 
     def after(self, matrix: Floats) -> "Linear":
+        """A multiplication, followed by this layer."""
         return Linear(matrix @ self.weight, self.bias)
 
 
@@ -40,6 +42,7 @@ def quantise_weights(weight: Floats) -> tuple[Array, Floats]:
 
 
 def dense(graph: Graph, x: str, layer: Linear) -> str:
+    """Add the layer to the graph in float32."""
     return graph("Add", graph("MatMul", x, layer.weight), layer.bias)
 
 

@@ -21,9 +21,12 @@ class Encoder:
             threads, and a picture's vector must not depend on the others in its batch.
         embed_words: From n texts to an (n, dimensions) array in the same space. None if the model
             knows no words.
+        prepare: Fetches and loads the model. It is called before pictures are indexed, in the
+            caller's thread, where Ctrl-C can stop it. None if there is nothing to do.
     """
 
     id: str
     version: str
     embed_pictures: Callable[[Sequence[Picture]], Floats]
     embed_words: Callable[[Sequence[str]], Floats] | None = None
+    prepare: Callable[[], object] | None = None

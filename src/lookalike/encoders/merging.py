@@ -15,9 +15,12 @@ _NEVER = 1e30
 
 
 class Tokens(NamedTuple):
-    """Attributes:
-    values: (pictures x number, width).
-    sizes: (pictures, number, 1): how many patches each stands for.
+    """The tokens of a batch, as names of values in a graph.
+
+    Attributes:
+        values: (pictures x number, width).
+        number: How many each picture has.
+        sizes: (pictures, number, 1): how many patches each stands for. None before any merge.
     """
 
     values: str

@@ -15,16 +15,38 @@ _CPU = "CPUExecutionProvider"
 
 
 class Session:
-    """Indexing runs one call on each core, which beats splitting each call over `threads`."""
+    """A loaded graph with one input. Several threads may call it at once.
+
+    Indexing runs one call on each core, which beats splitting each call over `threads`.
+
+    Attributes:
+        shape: The shape of the input.
+
+    Raises:
+        ModelError: If the device is unknown or does not start. The processor never stands in.
+    """
 
     def __init__(self, graph: Path | bytes, device: str = "cpu", threads: int = 1) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(graph, options, providers=providers(device))
+        wanted = providers(device)
+        try:
+            # Left to itself, the library prints to stdout and carries on with the processor.
+            self._session = onnxruntime.InferenceSession(
+                graph, options, providers=wanted, enable_fallback=False
+            )
+        except Exception as error:  # The library's errors have no common base.
+            raise ModelError(f"cannot load the model on the device '{device}': {error}") from error
+        if wanted[0] not in self._session.get_providers():
+            raise ModelError(
+                f"the device '{device}' did not start; check its drivers, or use --device cpu"
+            )
+        self.shape = tuple(self._session.get_inputs()[0].shape)
 
     def __call__(self, values: Array) -> Floats:
+        """The graph's output for a batch of inputs."""
         vectors: Floats = self._session.run(None, {"input": values})[0]
         return vectors
 

@@ -5,62 +5,81 @@ result in float32, but it spreads the few huge channels over all, which is what 
 (the idea of QuaRot, Ashkboos et al. 2024).
 """
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
 from onnx import TensorProto
 
-from lookalike.arrays import Floats
+from lookalike.arrays import Array, Floats
 from lookalike.encoders.dense import Inputs, Linear, dense, dense_int8, dense_on_pixels
 from lookalike.encoders.graph import Graph
 from lookalike.encoders.merging import Tokens, merge, weigh_by_size
-
-WIDTH, HEADS, HEAD_WIDTH, LAYERS = 768, 12, 64, 12
-PATCH, GRID, TEXT_TOKENS = 16, 14, 64
-_EPSILON = 1e-6
+from lookalike.encoders.sizes import Sizes
 
 Tensors = Callable[[str], Floats]
+"""From the published name of a tensor to its values."""
+
+_SCHEDULED_TOKENS = 196
 
 
-def image_tower(tensors: Tensors, int8: bool, schedule: Sequence[int] = ()) -> bytes:
-    """From (n, 224, 224, 3) uint8 to unit vectors. `schedule` is the tokens left by each layer."""
-    tower = _Tower(lambda name: tensors(f"vision_model.{name}"), int8)
-    graph, side = tower.graph, GRID * PATCH
-    pixels = graph.input("input", np.uint8, ["n", side, side, 3])
-    rows = graph("Reshape", pixels, [-1, PATCH, GRID, PATCH * 3])
+def image_tower(tensors: Tensors, sizes: Sizes, int8: bool, schedule: Sequence[int] = ()) -> bytes:
+    """The graph from (n, side, side, 3) uint8 to unit vectors.
+
+    Args:
+        tensors: The published weights.
+        sizes: The sizes of the vision tower.
+        int8: Whether to quantise it.
+        schedule: How many of 196 tokens each layer leaves. A model with other numbers of tokens or
+            layers leaves the same shares at the same depths.
+    """
+    tower = _Tower(lambda name: tensors(f"vision_model.{name}"), sizes, int8)
+    graph, grid, patch = tower.graph, sizes.grid, sizes.patch_size
+    pixels = graph.input("input", np.uint8, ["n", grid * patch, grid * patch, 3])
+    rows = graph("Reshape", pixels, [-1, patch, grid, patch * 3])
     patches = graph(
-        "Reshape", graph("Transpose", rows, perm=[0, 2, 1, 3]), [-1, GRID * GRID, 3 * PATCH**2]
+        "Reshape", graph("Transpose", rows, perm=[0, 2, 1, 3]), [-1, grid * grid, 3 * patch**2]
     )
     kernel = tower.tensors("embeddings.patch_embedding.weight").transpose(2, 3, 1, 0)
-    kernel = kernel.reshape(-1, WIDTH)
+    kernel = kernel.reshape(3 * patch**2, tower.width)
     offset = tower.tensors("embeddings.patch_embedding.bias") - kernel.sum(0)
-    offset = offset + tower.tensors("embeddings.position_embedding.weight")
-    layer = Linear(kernel / 127.5, offset).then(_stream_rotation())
-    embedded = graph("Reshape", dense_on_pixels(graph, patches, layer, int8), [-1, WIDTH])
-    pooled = tower.pool(tower.encode(Tokens(embedded, GRID * GRID), schedule))
+    offset = offset + tower.tensors("embeddings.position_embedding.weight").reshape(grid**2, -1)
+    layer = Linear(kernel / 127.5, offset).then(tower.rotation)
+    embedded = graph("Reshape", dense_on_pixels(graph, patches, layer, int8), [-1, tower.width])
+    pooled = tower.pool(tower.encode(Tokens(embedded, grid * grid), _scaled(schedule, sizes)))
     return graph.serialise(graph("LpNormalization", pooled))
 
 
-def text_tower(tensors: Tensors, int8: bool) -> bytes:
-    """From (1, 64) token ids to a unit vector."""
-    tower = _Tower(lambda name: tensors(f"text_model.{name}"), int8)
-    graph = tower.graph
-    table = tower.tensors("embeddings.token_embedding.weight") @ _stream_rotation()
-    ids = graph.input("input", np.int64, [1, TEXT_TOKENS])
-    words = graph(
-        "Gather", table.astype(np.float16 if int8 else np.float32), graph("Squeeze", ids, [0])
-    )
-    positions = tower.tensors("embeddings.position_embedding.weight") @ _stream_rotation()
+def text_tower(tensors: Tensors, sizes: Sizes, int8: bool) -> bytes:
+    """The graph from one text's `token_vectors`, (1, length, width), to a unit vector."""
+    tower = _Tower(lambda name: tensors(f"text_model.{name}"), sizes, int8)
+    graph, length = tower.graph, sizes.max_position_embeddings
+    words = graph("Squeeze", graph.input("input", np.float16, [1, length, tower.width]), [0])
+    positions = tower.tensors("embeddings.position_embedding.weight") @ tower.rotation
     embedded = graph("Add", graph("Cast", words, to=TensorProto.FLOAT), positions)
-    last = graph("Gather", tower.encode(Tokens(embedded, TEXT_TOKENS)).values, [TEXT_TOKENS - 1])
+    last = graph("Gather", tower.encode(Tokens(embedded, length)).values, [length - 1])
     head = tower.after_norm("final_layer_norm", tower.linear("head"))
     return graph.serialise(graph("LpNormalization", dense(graph, tower.normalise(last), head)))
 
 
+def token_vectors(published: Floats) -> Array:
+    """Rows of the published token table, as `text_tower` takes them."""
+    return (published @ _stream_rotation(published.shape[1])).astype(np.float16)
+
+
+def _scaled(schedule: Sequence[int], sizes: Sizes) -> list[int]:
+    layers = sizes.num_hidden_layers if schedule else 0
+    left = (schedule[layer * len(schedule) // layers] for layer in range(layers))
+    return [math.ceil(count * sizes.grid**2 / _SCHEDULED_TOKENS) for count in left]
+
+
 class _Tower:
-    def __init__(self, tensors: Tensors, int8: bool) -> None:
-        self.graph, self.tensors, self.int8 = Graph(), tensors, int8
+    def __init__(self, tensors: Tensors, sizes: Sizes, int8: bool) -> None:
+        self.graph, self.tensors, self.sizes, self.int8 = Graph(), tensors, sizes, int8
+        self.width, self.heads = sizes.hidden_size, sizes.num_attention_heads
+        self.head_width = self.width // self.heads
+        self.rotation = _stream_rotation(self.width)
 
     def linear(self, name: str) -> Linear:
         return Linear(self.tensors(f"{name}.weight").T, self.tensors(f"{name}.bias"))
@@ -69,10 +88,12 @@ class _Tower:
         """`layer` with the norm's gain and shift, and the way back from the rotation, folded in."""
         weight = self.tensors(f"{norm}.weight")[:, None] * layer.weight
         bias = self.tensors(f"{norm}.bias") @ layer.weight + layer.bias
-        return Linear(weight, bias).after(_stream_rotation().T)
+        return Linear(weight, bias).after(self.rotation.T)
 
     def normalise(self, x: str) -> str:
-        return self.graph("LayerNormalization", x, np.ones(WIDTH), epsilon=_EPSILON)
+        return self.graph(
+            "LayerNormalization", x, np.ones(self.width), epsilon=self.sizes.layer_norm_eps
+        )
 
     def apply(self, x: str, layer: Linear, inputs: Inputs) -> str:
         if self.int8:
@@ -80,57 +101,64 @@ class _Tower:
         return dense(self.graph, x, layer)
 
     def encode(self, tokens: Tokens, schedule: Sequence[int] = ()) -> Tokens:
-        for index in range(LAYERS):
+        for index in range(self.sizes.num_hidden_layers):
             name = f"encoder.layers.{index}"
             tokens, attention = self.attend(name, tokens)
             if schedule and schedule[index] < tokens.number:
-                tokens = merge(self.graph, tokens, attention, schedule[index], WIDTH)
+                tokens = merge(self.graph, tokens, attention, schedule[index], self.width)
             tokens = tokens._replace(values=self.feed_forward(name, tokens.values))
         return tokens
 
     def attend(self, name: str, tokens: Tokens) -> tuple[Tokens, str]:
-        graph, turn = self.graph, np.kron(np.eye(HEADS, dtype=np.float32), _rotation(HEAD_WIDTH))
+        graph, turn = (
+            self.graph,
+            np.kron(np.eye(self.heads, dtype=np.float32), _rotation(self.head_width)),
+        )
         query, key, value, out = (
             self.linear(f"{name}.self_attn.{x}_proj") for x in ("q", "k", "v", "out")
         )
-        query = Linear(query.weight / HEAD_WIDTH**0.5, query.bias / HEAD_WIDTH**0.5)
+        query = Linear(query.weight / self.head_width**0.5, query.bias / self.head_width**0.5)
         joined = Linear(*map(np.hstack, zip(query, key, value.then(turn), strict=True)))
         joined = self.after_norm(f"{name}.layer_norm1", joined)
         projected = self.apply(self.normalise(tokens.values), joined, "normalised")
-        by_head = graph("Reshape", projected, [-1, tokens.number, 3 * HEADS, HEAD_WIDTH])
+        by_head = graph("Reshape", projected, [-1, tokens.number, 3 * self.heads, self.head_width])
         by_head = graph("Transpose", by_head, perm=[0, 2, 1, 3])
         queries, keys, values = graph.several(3, "Split", by_head, axis=1, num_outputs=3)
         scores = graph("MatMul", queries, graph("Transpose", keys, perm=[0, 1, 3, 2]))
         attention = graph("Softmax", weigh_by_size(graph, scores, tokens))
         mixed = graph("Transpose", graph("MatMul", attention, values), perm=[0, 2, 1, 3])
-        mixed = graph("Reshape", mixed, [-1, WIDTH])
-        change = self.apply(mixed, out.after(turn.T).then(_stream_rotation()), "signed")
+        mixed = graph("Reshape", mixed, [-1, self.width])
+        change = self.apply(mixed, out.after(turn.T).then(self.rotation), "signed")
         return tokens._replace(values=graph("Add", tokens.values, change)), attention
 
     def feed_forward(self, name: str, x: str) -> str:
         widen = self.after_norm(f"{name}.layer_norm2", self.linear(f"{name}.mlp.fc1"))
-        narrow = self.linear(f"{name}.mlp.fc2").then(_stream_rotation())
+        narrow = self.linear(f"{name}.mlp.fc2").then(self.rotation)
         hidden = self.graph("FastGelu", self.apply(self.normalise(x), widen, "normalised"))
         return self.graph("Add", x, self.apply(hidden, narrow, "activated"))
 
     def pool(self, tokens: Tokens) -> str:
         """The attention head. Its one query is fixed, so tokens are pooled before projection."""
         graph = self.graph
-        x = graph("Reshape", self.normalise(tokens.values), [-1, 1, tokens.number, WIDTH])
+        x = graph("Reshape", self.normalise(tokens.values), [-1, 1, tokens.number, self.width])
         weights = np.split(self.tensors("head.attention.in_proj_weight").T, 3, axis=1)
         biases = np.split(self.tensors("head.attention.in_proj_bias"), 3)
         query, key, value = map(Linear, weights, biases)
         key, value = (self.after_norm("post_layernorm", layer) for layer in (key, value))
-        probe = (self.tensors("head.probe")[0, 0] @ query.weight + query.bias) / HEAD_WIDTH**0.5
-        scores = graph("MatMul", x, (key.weight * probe).reshape(WIDTH, HEADS, -1).sum(2))
+        probe = (
+            self.tensors("head.probe")[0, 0] @ query.weight + query.bias
+        ) / self.head_width**0.5
+        scores = graph("MatMul", x, (key.weight * probe).reshape(self.width, self.heads, -1).sum(2))
         scores = graph("Transpose", scores, perm=[0, 1, 3, 2])
         attention = graph("Softmax", weigh_by_size(graph, scores, tokens))
-        pooled = graph("Reshape", graph("MatMul", attention, x), [-1, HEADS, 1, WIDTH])
-        pooled = graph("MatMul", pooled, value.weight.reshape(WIDTH, HEADS, -1).transpose(1, 0, 2))
-        pooled = graph("Add", graph("Reshape", pooled, [-1, WIDTH]), value.bias)
+        pooled = graph("Reshape", graph("MatMul", attention, x), [-1, self.heads, 1, self.width])
+        pooled = graph(
+            "MatMul", pooled, value.weight.reshape(self.width, self.heads, -1).transpose(1, 0, 2)
+        )
+        pooled = graph("Add", graph("Reshape", pooled, [-1, self.width]), value.bias)
         pooled = self.apply(pooled, self.linear("head.attention.out_proj"), "signed")
         gain, shift = self.tensors("head.layernorm.weight"), self.tensors("head.layernorm.bias")
-        hidden = graph("LayerNormalization", pooled, gain, shift, epsilon=_EPSILON)
+        hidden = graph("LayerNormalization", pooled, gain, shift, epsilon=self.sizes.layer_norm_eps)
         hidden = graph("FastGelu", self.apply(hidden, self.linear("head.mlp.fc1"), "signed"))
         return graph("Add", pooled, self.apply(hidden, self.linear("head.mlp.fc2"), "activated"))
 
@@ -142,11 +170,11 @@ def _rotation(size: int) -> Floats:
 
 
 @cache
-def _stream_rotation() -> Floats:
+def _stream_rotation(width: int) -> Floats:
     """A rotation that leaves (1, ..., 1) where it is, and therefore commutes with layer norm."""
-    normal = np.full(WIDTH, WIDTH**-0.5)
+    normal = np.full(width, width**-0.5)
     normal[0] -= 1
-    reflection = np.eye(WIDTH) - 2 * np.outer(normal, normal) / (normal @ normal)
-    inner = np.eye(WIDTH)
-    inner[1:, 1:] = _rotation(WIDTH - 1)
+    reflection = np.eye(width) - 2 * np.outer(normal, normal) / (normal @ normal)
+    inner = np.eye(width)
+    inner[1:, 1:] = _rotation(width - 1)
     return np.asarray(reflection @ inner @ reflection, np.float32)
