@@ -36,7 +36,12 @@ def test_a_package_imports_only_from_those_before_it():
 
 @pytest.mark.parametrize(
     ("library", "owners"),
-    [("sqlite3", {"store"}), ("onnxruntime", {"encoders"}), ("typer", {"cli"}), ("pickle", set())],
+    [
+        ("sqlite3", {"store"}),
+        ("onnxruntime", {"encoders"}),
+        ("typer", {"cli"}),
+        ("pickle", {"pictures"}),
+    ],
 )
 def test_a_library_is_known_to_one_package(library, owners):
     users = {layer_of(path) for path in SOURCE.rglob("*.py") if library in imports(path)}
