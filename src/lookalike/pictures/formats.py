@@ -1,6 +1,7 @@
 """Which files are pictures, and what reads them."""
 
 import os
+import re
 from functools import cache
 from importlib.util import find_spec
 
@@ -32,6 +33,32 @@ EXTRAS = {"raw": "rawpy", "jxl": "pillow_jxl"}
 _SPECIAL_TO_PILLOW = {"svg", "pdf", "raw", "heif", "jxl"}
 PILLOW_FORMATS = [name.upper() for name in _SUFFIXES if name not in _SPECIAL_TO_PILLOW] + ["DIB"]
 """Pillow knows many more, some of which run outside programs. Only these are tried."""
+
+HEAD_BYTES = 1024
+"""How much of a file `format_in` needs."""
+
+_SIGNATURES = {
+    "jpeg": rb"\xff\xd8",
+    "png": rb"\x89PNG",
+    "svg": rb"\s*(\xef\xbb\xbf\s*|\xff\xfe|\xfe\xff\0)?<|\x1f\x8b",
+    "pdf": rb"\s*%PDF-",
+    "webp": rb"RIFF....WEBP",
+    "avif": rb"....ftyp.{0,21}avi",
+    "heif": rb"....ftyp",
+    "jxl": rb"\xff\x0a|....JXL ",
+    "tiff": rb"II[*+]\0|MM\0[*+]",
+    "psd": rb"8BPS",
+    "ppm": rb"P[1-6f]\s",
+}
+
+
+def format_in(head: bytes, name: str = "") -> str | None:
+    """The format of a file that starts with `head`; None for those that Pillow alone deals with.
+
+    The name only tells camera RAW from the TIFF or HEIF structure that it is built on.
+    """
+    found = next((x for x, start in _SIGNATURES.items() if re.match(start, head, re.DOTALL)), None)
+    return "raw" if found in ("tiff", "heif", None) and format_of(name) == "raw" else found
 
 
 def format_of(name: str | os.PathLike[str]) -> str | None:

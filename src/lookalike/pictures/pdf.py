@@ -18,3 +18,10 @@ def render_pdf(stream: IO[bytes], side: int) -> tuple[Image.Image, tuple[int, in
         image = bitmap.to_pil().copy()
         bitmap.close()
     return image, (max(1, round(width)), max(1, round(height)))
+
+
+def read_summary(stream: IO[bytes]) -> tuple[int, dict[str, str]]:
+    """The number of pages, and the document's "Title", "Description" and "Keywords"."""
+    keys = {"Title": "Title", "Description": "Subject", "Keywords": "Keywords"}
+    with _ONE_AT_A_TIME, pypdfium2.PdfDocument(stream) as document:
+        return len(document), {name: document.get_metadata_value(key) for name, key in keys.items()}

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-from functools import cache
 from typing import IO
 
 import cv2
@@ -33,7 +32,12 @@ def open_raster(stream: IO[bytes], head: bytes) -> Image.Image:
         # With an end marker, libjpeg shows what there is of a file cut short, as viewers do.
         stream = io.BytesIO(stream.read() + _END_OF_JPEG)
     try:
-        image = Image.open(stream, formats=_formats_for(head))
+        if formats.format_in(head) == "heif":
+            from pillow_heif import HeifImageFile  # Not registered: that is the host's choice.
+
+            image: Image.Image = HeifImageFile(stream)
+        else:
+            image = Image.open(stream, formats=formats.PILLOW_FORMATS)
     except Image.DecompressionBombError:
         raise UnreadablePicture(f"over the limit of {MAX_PIXELS // 10**6} megapixels") from None
     except UnidentifiedImageError:
@@ -44,20 +48,6 @@ def open_raster(stream: IO[bytes], head: bytes) -> Image.Image:
     if _is_dim_deep_colour(image, head):
         return _read_deep(stream, image.size, image.getexif())
     return image
-
-
-def _formats_for(head: bytes) -> list[str]:
-    if head[4:8] == b"ftyp" and b"avi" not in head[8:32]:
-        _register_heif()
-        return ["HEIF"]
-    return formats.PILLOW_FORMATS
-
-
-@cache
-def _register_heif() -> None:
-    import pi_heif
-
-    pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 def _is_dim_deep_colour(image: Image.Image, head: bytes) -> bool:
