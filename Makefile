@@ -19,6 +19,7 @@ lint: .venv/.develops
 
 docs: .venv/.runs
 	$(BIN)/python docs/write_commands.py
+	$(BIN)/python docs/write_reference.py
 
 .venv/.runs: pyproject.toml
 	$(PYTHON) -m venv .venv

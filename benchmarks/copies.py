@@ -56,12 +56,14 @@ def find_sources(collection, planted, hits, same):
         cells[edit, name].append(same(first.path, source) and first.relation != "similar")
         if (edit, name) not in NOT_COUNTED:
             by_hash = files[(hashes != phash(copy)).sum(1).argmin()]
-            by_meaning = collection.search(copy, k=1, by=[collection.library.measure[0]])[0].path
+            by_meaning = collection.search(copy, k=1, by=[collection._library.setup.base[0]])[
+                0
+            ].path
             found = [cells[edit, name][-1], same(by_hash, source), same(by_meaning, source)]
             peers[edit].append(
                 [*found, found[0] and first.path.read_bytes() == source.read_bytes()]
             )
-    print_head("Edit", *SETS, "Counted", "pHash", collection.library.measure[0])
+    print_head("Edit", *SETS, "Counted", "pHash", collection._library.setup.base[0])
     for edit in EDITS:
         print_row(edit, *(np.mean(cells[edit, x]) for x in SETS), *np.mean(peers[edit], 0)[:3])
     counted = [[cells[e, x] for e in EDITS if (e, x) not in NOT_COUNTED] for x in SETS]

@@ -37,7 +37,7 @@ def indexed(profile, *folders):
 
 def labelled(*folders):
     """A snapshot in order of content hash, and each row's class."""
-    view = indexed("best", *folders).library.view()
+    view = indexed("best", *folders)._library.view()
     files, rows = view.listing
     _, first = np.unique(view.snapshot.order[rows], return_index=True)
     classes = np.unique([files[i].path.rpartition("/")[0] for i in first], return_inverse=True)[1]

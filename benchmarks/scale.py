@@ -28,7 +28,7 @@ def adding_one(mixer, collection, count):
     taken = []
     for number in range(count, count + 9):
         mixer.fill(collection, number, number + 1, with_prints=False)
-        taken.append(seconds(collection.library.view))
+        taken.append(seconds(collection._library.view))
     return f"{np.median(taken) * 1000:.0f} ms"
 
 
@@ -39,7 +39,7 @@ def growth(mixer):
             collection = Collection(FOLDER, profile="best")
             mixer.fill(collection, 0, count, with_prints=True)
             taken = [
-                f"{seconds(x):.1f} s" for x in (collection.library.view, collection.duplicates)
+                f"{seconds(x):.1f} s" for x in (collection._library.view, collection.duplicates)
             ]
             print_row(f"{count:,}", *taken, adding_one(mixer, collection, count))
 
@@ -50,7 +50,7 @@ def top(snapshot, query):
 
 def ranked_apart(queries):
     """Runs in a new process, so that its private memory is that of searching alone."""
-    snapshot = Collection(FOLDER).library.view().snapshot
+    snapshot = Collection(FOLDER)._library.view().snapshot
     found = [top(snapshot, query) for query in queries]
     taken = median_seconds(lambda query: top(snapshot, query), queries)
     private = re.search(r"RssAnon:\s*(\d+)", Path("/proc/self/status").read_text())
@@ -65,10 +65,10 @@ def million(mixer, count=1_000_000):
     with empty_store():
         collection = Collection(FOLDER, profile="best")
         mixer.fill(collection, 0, count, with_prints=False)
-        collection.library.view()
+        collection._library.view()
         with multiprocessing.get_context("spawn").Pool(1) as pool:
             found, ours, private = pool.apply(ranked_apart, [queries])
-        snapshot = collection.library.view().snapshot
+        snapshot = collection._library.view().snapshot
         exact = [top(replace(snapshot, index=None), query) for query in queries]
         shared = np.mean([np.isin(*pair).mean() for pair in zip(exact, found, strict=True)])
         flat = faiss.IndexFlatIP(768)

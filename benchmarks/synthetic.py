@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from data import FOLDERS
 
-from lookalike import Collection, cosine
+from lookalike import Collection
 from lookalike.descriptors.distances import unit
 from lookalike.descriptors.keypoints import parse_keypoints
 from lookalike.indexing.describing import PREVIEW
@@ -33,8 +33,8 @@ class Mixer:
     def __init__(self):
         real = Collection(*FOLDERS, profile="best")
         real.update()
-        view = real.library.view()
-        self.descriptors, self.recipe = real.descriptors, real.library.recipe
+        view = real._library.view()
+        self.descriptors, self.recipe = real.descriptors, real._library.recipe
         rows = view.snapshot.live[view.snapshot.order[view.snapshot.live].argsort()]
         self.real = {name: matrix[rows] for name, matrix in view.snapshot.vectors.items()}
         prints = view.prints(rows.tolist()).values()
@@ -50,7 +50,7 @@ class Mixer:
         for name, matrix in self.real.items():
             noise = (random.random((count, matrix.shape[1]), np.float32) - 0.5) * matrix.std(0)
             rows = matrix[parents[0]] + (shares * (matrix[parents[1:]] - matrix.mean(0))).sum(0)
-            is_unit = self.descriptors[name].distance is cosine
+            is_unit = self.descriptors[name].is_angular
             mixed[name] = unit(rows + noise) if is_unit else rows + noise
         return mixed, parents.T
 
@@ -66,8 +66,9 @@ class Mixer:
 
     def fill(self, collection, start, stop, with_prints, with_files=False):
         """Commit rows as indexing does. Nothing is derived from them yet."""
-        database, root = collection.library.database, collection.folders[0]
-        folder, random = Folders(database).register(root, "best"), np.random.default_rng(start)
+        database, root = collection._library.database, collection.folders[0]
+        Folders(database).register(root, "best", collection.model, None)
+        folder, random = Folders(database).scope(root).folder, np.random.default_rng(start)
         blank = {PREVIEW: b"", self.recipe.keypoints: b""}
         for first in range(start, stop, BLOCK):
             vectors, parents = self.vectors(min(BLOCK, stop - first), first)

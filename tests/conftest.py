@@ -10,7 +10,7 @@ from samples import draw_collection
 from scenes import write_scenes
 
 from lookalike import Collection, ModelError
-from lookalike.descriptors.table import model_for
+from lookalike.encoders.table import DEFAULT_MODEL, load_encoder
 
 
 def pytest_runtest_setup(item):
@@ -47,9 +47,9 @@ def lacking():
 
 @pytest.fixture(scope="session")
 def model(lacking):
-    model = model_for("best")
+    model = load_encoder(DEFAULT_MODEL, "best")
     try:
-        model.load()
+        model.prepare()
     except ModelError as error:
         if "cannot download" not in str(error):
             raise

@@ -1,12 +1,11 @@
-import inspect
 import re
 from pathlib import Path
 
 import pytest
 import write_commands
+import write_reference
 from scenes import names, scene, write_scenes
 
-import lookalike
 from lookalike.descriptors.table import CLASSIC
 from lookalike.encoders.weights import cache_folder
 from lookalike.ranking.methods import METHODS, option_types
@@ -35,9 +34,8 @@ def test_every_method_option_and_descriptor_is_documented():
     assert not missing(wanted, "searching", "paik", "abdulsalam")
 
 
-def test_every_public_name_is_documented():
-    methods = [x for x, _ in inspect.getmembers(lookalike.Collection) if not x.startswith("_")]
-    assert not missing([*lookalike.__all__, *methods], "python")
+def test_the_python_reference_is_current():
+    assert text("reference").split() == write_reference.reference().split(), "run `make docs`"
 
 
 def test_every_route_is_documented(classic):
@@ -56,17 +54,23 @@ def test_links_lead_somewhere(page):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
-def test_the_python_examples_run(model, home, tmp_path, monkeypatch, capsys):
-    model.embed_text("prepared before the home folder moves")
+@pytest.mark.parametrize("page", ["docs/python.md", "tests/released/schema-1-python.md"])
+def test_the_python_examples_run(page, model, home, tmp_path, monkeypatch, capsys):
+    model.embed_words(["prepared before the home folder moves"])
     monkeypatch.setenv("LOOKALIKE_CACHE", str(cache_folder()))
     monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     write_scenes(tmp_path / "Pictures", range(4))
     scene(5, (100, 300)).save("Pictures/tall.png")
     scene(6, (120, 320)).save("cat.jpg")
-    first, plugin = re.findall("```python\n(.*?)```", text("python"), re.DOTALL)
-    exec(first, {})
+    page = (ROOT / page).read_text(encoding="utf-8")
+    first, *others = re.findall("```python\n(.*?)```", page, re.DOTALL)
+    exec(first, result := {})
     assert len(capsys.readouterr().out.splitlines()) == 5
-    exec(plugin, result := {})
-    assert names(result["hits"])[0] == "tall.png"
-    assert result["hits"][0].evidence["layout"] == {"percentile": 100, "weight": 1}
+    for example in others:
+        exec(example, result)
+        if "proportions" in example:
+            assert names(result["hits"])[0] == "tall.png"
+            assert result["hits"][0].evidence["layout"] == {"percentile": 100, "weight": 1}
+    assert "layout" in result

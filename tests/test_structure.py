@@ -7,7 +7,8 @@ import pytest
 
 SOURCE = Path(__file__).parent.parent / "src" / "lookalike"
 LAYERS = [
-    "arrays", "cores", "errors", "pictures", "encoders", "descriptors", "store", "indexing",
+    "arrays", "cores", "errors", "arguments", "records", "caching",
+    "pictures", "encoders", "descriptors", "store", "indexing",
     "ranking", "copies", "derived", "catalogue", "search", "duplicates", "evaluation", "reports",
     "collection", "public", "__init__", "web", "cli", "__main__",
 ]  # fmt: skip

@@ -1,76 +1,151 @@
 """The public facade."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
+from lookalike.arguments import FilePath, check_count, check_type, listed
 from lookalike.arrays import Array
 from lookalike.catalogue import browsing
 from lookalike.catalogue.files import PictureFile
 from lookalike.catalogue.filters import Filter
-from lookalike.catalogue.library import FolderPath, Library
+from lookalike.catalogue.library import Library
 from lookalike.catalogue.mosaic import Mosaic, files_in_cell, make_mosaic
+from lookalike.catalogue.notebook import Gallery
+from lookalike.catalogue.previews import stored_preview
+from lookalike.catalogue.roots import check_roots, real_paths, scopes_of
+from lookalike.catalogue.setup import choose_setup
 from lookalike.catalogue.status import Status, status_of
+from lookalike.catalogue.updating import update_library
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.descriptors.table import resolve
 from lookalike.duplicates.groups import Group, find_duplicates
-from lookalike.indexing.update import Progress, Report
+from lookalike.encoders.encoder import Encoder
+from lookalike.errors import InputError
+from lookalike.indexing.report import Report
+from lookalike.indexing.update import Progress
 from lookalike.pictures.decode import Source
+from lookalike.pictures.walk import is_within
 from lookalike.ranking.methods import By, make_ranker
 from lookalike.ranking.ranker import Ranker
+from lookalike.ranking.snapshot import Tuning
 from lookalike.ranking.som import MapOptions
-from lookalike.search.examples import resolve_example
+from lookalike.search.examples import resolve_examples
 from lookalike.search.hits import Hit
-from lookalike.search.searching import Request, Search
-from lookalike.store.folders import is_within
+from lookalike.search.request import Examples, Request, listed_examples
+from lookalike.search.searching import Search
+from lookalike.store.database import Database
+from lookalike.store.files import Files
 from lookalike.store.forgetting import forget
 from lookalike.store.settings import Settings
 
 if TYPE_CHECKING:
     from lookalike.evaluation.evaluate import Evaluation
+    from lookalike.evaluation.papers.reproduction import Reproduction
     from lookalike.evaluation.tuning import TuningReport
-
-Examples = Source | Sequence[Source] | None
-
-
-def _quietly(done: int, total: int) -> None:
-    """Show no progress."""
 
 
 class Collection:
     """The pictures under one or more folders. Threads may share one.
 
     Args:
-        profile: `best`, `fast` or `classic`. By default the one last indexed with, else `best`.
+        folders: Their paths. A subfolder of an indexed folder needs no index of its own.
+        profile: `best`, `fast` or `classic`. By default the one that the first indexed folder
+            keeps, else `best`.
         exclude: Shell patterns of files and folders to leave out. By default the last ones used.
         descriptors: Descriptors of your own, beside the profile's.
-        model: A folder with a copy of the model, instead of the download.
+        base: The descriptors that the neighbour graph is built on. By default the profile's.
+        model: A known model's name, a folder that holds a model, or an `Encoder`. By default
+            `LOOKALIKE_MODEL`, else the one that the first indexed folder keeps.
         device: An ONNX Runtime provider, such as `cuda`. By default `cpu`.
+
+    Attributes:
+        folders: The absolute paths, sorted, without those that lie inside another.
+        profile: The profile in use.
+
+    Raises:
+        InputError: If an argument is wrong.
+        StoreError: If the store cannot be opened.
+
+    Example:
+        >>> photos = Collection("pictures", profile="classic")
+        >>> photos.update().skipped
+        []
+        >>> photos.search("cropped.jpg", k=1)[0].relation
+        'copy'
     """
 
     def __init__(
         self,
-        *folders: FolderPath,
+        *folders: FilePath,
         profile: str | None = None,
         exclude: Sequence[str] | None = None,
         descriptors: Sequence[Descriptor] = (),
-        model: FolderPath | None = None,
+        base: str | Sequence[str] = (),
+        model: FilePath | Encoder | None = None,
         device: str | None = None,
     ) -> None:
-        self.library = Library(folders, profile, descriptors, model, device)
-        self.folders, self.profile = self.library.roots, self.library.profile
-        self.descriptors = self.library.descriptors
-        self._exclude = [exclude] if isinstance(exclude, str) else exclude
+        paths, database = real_paths(folders), Database()
+        setup = choose_setup(scopes_of(database, paths), profile, model, device, descriptors, base)
+        self._library = Library(database, paths, setup)
+        self._exclude = None if exclude is None else listed("exclude", exclude, str, "patterns")
+        self.folders, self.profile = self._library.roots, setup.profile
+
+    @property
+    def descriptors(self) -> dict[str, Descriptor]:
+        """The profile's descriptors and your own, by name."""
+        return self._library.setup.descriptors
+
+    @property
+    def model(self) -> str | None:
+        """The id of the encoder in use; None if the profile has none."""
+        return self._library.setup.model_id
+
+    def __len__(self) -> int:
+        """How many files are indexed."""
+        return sum(map(Files(self._library.database).count, self._library.scopes()))
+
+    def __bool__(self) -> bool:
+        """True also while it is empty, so that `if collection:` asks whether there is one."""
+        return True
+
+    def __repr__(self) -> str:
+        return f"Collection({', '.join(map(repr, self.folders))}, profile={self.profile!r})"
+
+    def check(self) -> None:
+        """Make sure that each folder is there, or is indexed and merely offline.
+
+        Raises:
+            InputError: If one is neither.
+        """
+        check_roots(self._library.database, self.folders)
 
     def update(
         self,
         *,
         threads: int | None = None,
         cluster: str | None = None,
-        progress: Progress = _quietly,
+        progress: Progress | None = None,
     ) -> Report:
-        """Index new and changed files, newest first, and drop deleted ones."""
-        return self.library.update(self._exclude, threads, cluster, progress)
+        """Index new and changed files, newest first, and drop deleted ones.
+
+        Work is committed every few seconds, so an interrupted update goes on where it stopped.
+
+        Args:
+            threads: How many pictures to describe at once. By default enough for all cores.
+            cluster: The address of a Dask scheduler whose workers are to describe them.
+            progress: Called with the files done and the files to do. It may raise to stop.
+
+        Returns:
+            What changed, and which files were skipped and why.
+
+        Raises:
+            InputError: If a folder does not exist.
+            ModelError: If the model cannot be fetched or run.
+            StoreError: If the store is full or damaged.
+        """
+        return update_library(self._library, self._exclude, threads, cluster, _checked(progress))
 
     def search(
         self,
@@ -87,99 +162,280 @@ class Collection:
         where: Filter | None = None,
         distinct: bool = False,
     ) -> list[Hit]:
-        """The best `k` indexed pictures, or all for None. It never updates the index."""
-        likes, unlikes = _listed(examples), _listed(unlike)
-        request = Request(likes, unlikes, text, colour, region, where or Filter(), distinct)
-        ranker = make_ranker(method, self.descriptors, by, options)
-        return Search(self.library, request, ranker).hits(k)
+        """Find the indexed pictures that best fit one query. It never updates the index.
+
+        Args:
+            examples: A picture or several to come close to: each a path, bytes, a PIL image, an
+                array or a hit. An example's own file is never a hit.
+            k: How many hits; None for all pictures.
+            text: Words that say what to find.
+            unlike: Pictures to keep away from.
+            region: (x, y, width, height) of the part of a single example to look for.
+            colour: A name, or hexadecimal such as `ff8800`.
+            by: The families or descriptors to compare by, or a mapping from them to weights.
+            method: A name in `METHODS`, or a `Ranker`.
+            options: Settings of that method, by name.
+            where: What every hit must meet.
+            distinct: Whether to fold copies of one picture into one hit.
+
+        Returns:
+            The hits, best first.
+
+        Raises:
+            InputError: If an argument is wrong, or the collection is not indexed.
+            UnreadablePicture: If an example cannot be decoded.
+
+        Example:
+            >>> hits = photos.search("cropped.jpg", k=3, where=Filter(formats=["png", "jpeg"]))
+            >>> [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
+            True
+        """
+        likes = listed_examples(examples)
+        request = Request.of(unlike, text, colour, region, where, distinct)
+        request.check(len(likes))
+        ranker, recipe = self.ranker(method, by, options), self._library.setup.query_recipe
+        with self._library.ranking() as view:
+            return Search(view, recipe, request, ranker).together(likes, k)
+
+    def search_each(
+        self,
+        examples: Iterable[Source],
+        k: int | None = 20,
+        *,
+        text: str | None = None,
+        unlike: Examples = None,
+        region: Sequence[int] | None = None,
+        colour: str | None = None,
+        by: By | None = None,
+        method: str | Ranker = "auto",
+        options: Mapping[str, object] | None = None,
+        where: Filter | None = None,
+        distinct: bool = False,
+    ) -> list[list[Hit]]:
+        """Search for every example on its own. New pictures are described in batches.
+
+        The arguments and errors are those of `search`, and hold for each example.
+
+        Returns:
+            One list of hits for each example, in their order.
+
+        Example:
+            >>> [len(hits) for hits in photos.search_each(["cropped.jpg", "cropped.jpg"], k=5)]
+            [5, 5]
+        """
+        likes = listed_examples(examples)  # type: ignore[arg-type]
+        request = Request.of(unlike, text, colour, region, where, distinct)
+        ranker, recipe = self.ranker(method, by, options), self._library.setup.query_recipe
+        with self._library.ranking() as view:
+            return list(Search(view, recipe, request, ranker).each(likes, k))
+
+    def ranker(
+        self,
+        method: str | Ranker = "auto",
+        by: By | None = None,
+        options: Mapping[str, object] | None = None,
+    ) -> Ranker:
+        """Give the ranker that `search` runs for these three of its arguments.
+
+        Raises:
+            InputError: If there is no such method or option, or a value does not suit its option.
+
+        Example:
+            >>> photos.ranker("two-stage", options={"rings": "2"}).rings
+            2
+        """
+        return make_ranker(method, self.descriptors, by, options)
 
     def duplicates(
-        self, against: "Collection | FolderPath | None" = None, *, progress: Progress = _quietly
+        self, against: "Collection | FilePath | None" = None, *, progress: Progress | None = None
     ) -> list[Group]:
-        """Groups of identical files and edited copies; with `against`, those that span both."""
+        """Group identical files and edited copies.
+
+        Args:
+            against: Another indexed collection or folder, to get only the groups that span both.
+            progress: Called with the pictures done and the pictures to do.
+
+        Returns:
+            The groups, those that free the most space first.
+
+        Raises:
+            InputError: If a collection is not indexed.
+        """
+        progress = _checked(progress)
         if against is None:
-            return find_duplicates(self.library.view(), None, progress)
+            return Gallery(find_duplicates(self._library.view(), None, progress))
         other = (against if isinstance(against, Collection) else Collection(against)).folders
-        both = self.library.joined_with(other)
-        return find_duplicates(both.view(), lambda p: any(is_within(p, x) for x in other), progress)
+        view = self._library.joined_with(other).view()
+        return Gallery(
+            find_duplicates(view, lambda p: any(is_within(p, x) for x in other), progress)
+        )
 
     def mark_distinct(self, files: Sequence[PictureFile], distinct: bool = True) -> None:
         """Remember that no two of `files` are duplicates; with False, take that back."""
-        pairs = set(combinations([file.record.hash for file in files], 2))
-        Settings(self.library.database).distinguish(pairs, distinct)
+        files = listed("files", files, PictureFile, "members or hits")
+        pairs = set(combinations([bytes.fromhex(file.sha256) for file in files], 2))
+        Settings(self._library.database).distinguish(pairs, distinct)
 
     def evaluate(
         self,
         methods: Sequence[str] | Mapping[str, str | Ranker] = (),
-        labels: FolderPath | None = None,
+        labels: FilePath | None = None,
         *,
         k: int = 10,
-        progress: Progress = _quietly,
+        progress: Progress | None = None,
     ) -> "Evaluation":
-        """Score methods against class subfolders, a CSV file of labels, or TREC qrels."""
+        """Score methods against labels. Each labelled picture is a query in turn.
+
+        Args:
+            methods: Names, or a mapping from your own names to methods. By default `auto`, the
+                embedding alone, and the two papers' methods.
+            labels: A CSV file of labels, or TREC qrels. By default each subfolder is a class.
+            k: The cut-off for precision and recall.
+            progress: Called with the queries done and the queries to do.
+
+        Returns:
+            Each method's metrics, with paired tests between them.
+
+        Raises:
+            InputError: If the labels cannot be read, or make no query.
+        """
         from lookalike.evaluation.evaluate import evaluate
 
-        return evaluate(self.library, methods, labels, k, progress)
+        check_type("labels", labels, str | os.PathLike | None, "a path")
+        return evaluate(self._library, methods, labels, k, _checked(progress))
 
     def tune(
-        self, labels: FolderPath | None = None, *, progress: Progress = _quietly
+        self, labels: FilePath | None = None, *, progress: Progress | None = None
     ) -> "TuningReport":
-        """Learn weights and features from labels, and keep those that win on left-out pictures."""
+        """Learn weights and features from labels, and keep those that win on left-out pictures.
+
+        Args:
+            labels: As for `evaluate`.
+            progress: Called with the steps done and the steps to do.
+
+        Returns:
+            What was tried, and what is kept for these folders.
+
+        Raises:
+            InputError: If there are too few labels.
+        """
         from lookalike.evaluation.tuning import tune
 
-        return tune(self.library, labels, progress)
+        check_type("labels", labels, str | os.PathLike | None, "a path")
+        return tune(self._library, labels, _checked(progress))
+
+    def reset_tuning(self) -> None:
+        """Go back to the label-free defaults."""
+        self._library.keep_tuning(Tuning())
+
+    def reproduce(
+        self,
+        paper: Literal["clipart", "textures"],
+        *,
+        draws: int | None = None,
+        seed: int = 0,
+        threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> "Reproduction":
+        """Repeat a paper's experiment on class subfolders. What it needs is indexed first.
+
+        The folders keep the profile that they had.
+
+        Args:
+            paper: `clipart` for Paik et al., or `textures` for Abdulsalam.
+            draws: How many random draws; by default 20 and 5.
+            seed: The seed of the draws.
+            threads: As for `update`.
+            progress: Called while indexing, and then with the draws done and the draws to do.
+
+        Returns:
+            The paper's tables, with our numbers beside its own.
+
+        Raises:
+            InputError: If there are too few classes or pictures.
+        """
+        from lookalike.evaluation.papers.running import reproduce
+
+        return reproduce(self._library, paper, draws, seed, threads, _checked(progress))
 
     def map(self, by: Sequence[str] = (), size: int = 0, example: Source | None = None) -> Mosaic:
-        """The collection on a self-organising map, arranged by `by` or else by overall look."""
-        view, descriptors = self.library.view(), self.library.query_descriptors
-        marked = (
-            None if example is None else resolve_example(example, None, view, descriptors).example
-        )
-        return make_mosaic(view, self._map_options(by, size), marked)
+        """Lay the collection out on a self-organising map.
+
+        Args:
+            by: The families or descriptors that arrange it. By default, overall look.
+            size: Cells along a side. Zero fits it to the collection.
+            example: A picture whose cell is to be marked.
+
+        Returns:
+            The cells that hold pictures, each with its most typical one.
+        """
+        options, recipe = self._map_options(by, size), self._library.setup.query_recipe
+        with self._library.ranking() as view:
+            marked = resolve_examples(listed_examples(example), None, view, recipe)
+            return make_mosaic(view, options, marked[0].example if marked else None)
 
     def cell(
         self, row: int, column: int, by: Sequence[str] = (), size: int = 0
     ) -> list[PictureFile]:
-        """The pictures in one cell of that map."""
-        view = self.library.view()
-        return view.present(files_in_cell(view, self._map_options(by, size), (row, column)))
+        """Give the pictures in one cell of the map that `map(by, size)` gives."""
+        with self._library.ranking() as view:
+            files = files_in_cell(view, self._map_options(by, size), (row, column))
+            return Gallery(map(PictureFile.of, view.present(files)))
 
     def pictures(
         self, where: Filter | None = None, start: int = 0, count: int | None = None
     ) -> list[PictureFile]:
-        """Indexed files, newest first."""
-        return browsing.page(self.library, where or Filter(), start, count)
+        """List indexed files, newest first.
+
+        Args:
+            where: What each must meet.
+            start: How many to pass over.
+            count: How many to give; by default all.
+        """
+        check_type("where", where, Filter | None, "a Filter")
+        check_count("start", start)
+        check_count("count", 0 if count is None else count)
+        return Gallery(browsing.page(self._library, where or Filter(), start, count))
 
     def picture(self, id: str) -> PictureFile:
-        """The file with this `id`. Raises KeyError if the collection does not hold it."""
-        return browsing.find(self.library, id)
+        """Give the file with this `id`.
+
+        Raises:
+            KeyError: If the collection does not hold it.
+        """
+        check_type("id", id, str, "text")
+        return browsing.find(self._library, id)
 
     def preview(self, file: PictureFile) -> bytes:
-        """A small JPEG from the store."""
-        return browsing.preview(self.library, file)
+        """Give a file's small JPEG from the store, also while the file is offline.
+
+        Raises:
+            InputError: If the store has forgotten the file.
+        """
+        check_type("file", file, PictureFile, "a hit, a member or a PictureFile")
+        if (preview := stored_preview(self._library.database, file.sha256)) is None:
+            raise InputError(f"{file.path} is not in the index")
+        return preview
 
     def export(self) -> dict[str, Array]:
-        """`paths`, and for each descriptor a matrix with one row for each path."""
-        return browsing.export(self.library.view())
+        """Give `paths`, and for each descriptor a matrix with one row for each path."""
+        return browsing.export(self._library.view())
 
     def status(self) -> list[Status]:
-        """One entry for each of the folders that has been indexed."""
-        return [status_of(self.library.database, folder) for folder in self.library.folders()]
+        """Give what the store holds, with one entry for each folder that is indexed."""
+        return [status_of(self._library.database, scope) for scope in self._library.scopes()]
 
     def forget(self) -> int:
         """Erase these folders from the store, and count their files. No picture is touched."""
-        return sum(forget(self.library.database, root) for root in self.folders)
+        return sum(forget(self._library.database, root) for root in self.folders)
 
     def _map_options(self, by: Sequence[str], size: int) -> MapOptions:
-        names = resolve(
-            [by] if isinstance(by, str) else by or self.library.measure, self.descriptors
-        )
-        return MapOptions(tuple(names), size, inhibition=0)  # Inhibition leaves wide empty lanes.
+        check_count("size", size)
+        asked = listed("by", by, str, "names") or self._library.setup.base
+        names = tuple(resolve(asked, self.descriptors))
+        return MapOptions(names, size, inhibition=0)  # Inhibition leaves wide empty lanes.
 
 
-def _listed(examples: Examples) -> list[Source]:
-    if examples is None:
-        return []
-    if isinstance(examples, Sequence) and not isinstance(examples, str | bytes):
-        return list(examples)
-    return [examples]
+def _checked(progress: Progress | None) -> Progress:
+    check_type("progress", progress, Callable | None, "a function of two counts")  # type: ignore[arg-type]
+    return progress or (lambda done, total: None)

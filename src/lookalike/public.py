@@ -2,26 +2,68 @@
 
 from lookalike.catalogue.files import PictureFile
 from lookalike.catalogue.filters import Filter
+from lookalike.catalogue.mosaic import Cell, Mosaic
+from lookalike.catalogue.status import Status, indexed_folders
 from lookalike.collection import Collection
 from lookalike.descriptors.descriptor import Descriptor, each
 from lookalike.descriptors.distances import cosine, euclidean
-from lookalike.duplicates.groups import Group
+from lookalike.duplicates.groups import Group, Member
+from lookalike.encoders.encoder import Encoder
 from lookalike.errors import InputError, LookalikeError, ModelError, StoreError, UnreadablePicture
-from lookalike.indexing.update import Report
+from lookalike.indexing.report import Report, Unread
+from lookalike.pictures.access import picture_files, read_picture
 from lookalike.pictures.picture import Picture, Region
 from lookalike.ranking.auto import Auto
 from lookalike.ranking.concat import Concat, Selected
 from lookalike.ranking.fusion import Fusion
+from lookalike.ranking.methods import METHODS
 from lookalike.ranking.plain import Plain
 from lookalike.ranking.query import Query
 from lookalike.ranking.ranker import Ranker, Ranking, best_first
 from lookalike.ranking.snapshot import Snapshot
 from lookalike.ranking.two_stage import Som, TwoStage
 from lookalike.search.hits import Hit
+from lookalike.store.database import store_folder
 
 __all__ = [
-    "Auto", "Collection", "Concat", "Descriptor", "Filter", "Fusion", "Group", "Hit", "InputError",
-    "LookalikeError", "ModelError", "Picture", "PictureFile", "Plain", "Query", "Ranker", "Ranking",
-    "Region", "Report", "Selected", "Snapshot", "Som", "StoreError", "TwoStage",
-    "UnreadablePicture", "best_first", "cosine", "each", "euclidean",
-]  # fmt: skip
+    "METHODS",
+    "Auto",
+    "Cell",
+    "Collection",
+    "Concat",
+    "Descriptor",
+    "Encoder",
+    "Filter",
+    "Fusion",
+    "Group",
+    "Hit",
+    "InputError",
+    "LookalikeError",
+    "Member",
+    "ModelError",
+    "Mosaic",
+    "Picture",
+    "PictureFile",
+    "Plain",
+    "Query",
+    "Ranker",
+    "Ranking",
+    "Region",
+    "Report",
+    "Selected",
+    "Snapshot",
+    "Som",
+    "Status",
+    "StoreError",
+    "TwoStage",
+    "Unread",
+    "UnreadablePicture",
+    "best_first",
+    "cosine",
+    "each",
+    "euclidean",
+    "indexed_folders",
+    "picture_files",
+    "read_picture",
+    "store_folder",
+]

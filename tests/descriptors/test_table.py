@@ -79,4 +79,4 @@ def test_wrong_choices_are_refused(by):
 def test_a_descriptor_that_gives_no_numbers_is_named():
     broken = Descriptor("broken", "own", each(lambda picture: np.array([np.nan])))
     with pytest.raises(InputError, match="'broken'"):
-        broken.encode(decode(scene(0)))
+        broken.encode([decode(scene(0))])

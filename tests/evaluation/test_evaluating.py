@@ -51,7 +51,7 @@ def test_tuning_learns_nothing_from_random_labels(classic, samples, tmp_path):
     (tmp_path / "labels.csv").write_text("".join(f"{path},{label}\n" for path, label in rows))
     trials = classic.tune(tmp_path / "labels.csv").trials.values()
     assert all(abs(trial.after - trial.before) < 0.04 and not trial.kept for trial in trials)
-    assert classic.library.tuning.weights is None
+    assert classic._library.tuning.weights is None
 
 
 def quietly(done, total):
@@ -62,7 +62,7 @@ def quietly(done, total):
 def test_two_stage_beats_rays_on_clip_art(tmp_path):
     collection = Collection(DATA / "clipart", profile="classic")
     collection.update()
-    result = paik.reproduce_clipart(collection.library.view(), 20, 0, quietly)
+    result = paik.reproduce_clipart(collection._library.view(), 20, 0, quietly)
     test = result.results["two_stage_over_rays"]
     assert test["mean"] > 0 and test["p"] < 0.01
     page = result.write(tmp_path).read_text()
@@ -74,7 +74,7 @@ def test_two_stage_beats_rays_on_clip_art(tmp_path):
 def test_selection_halves_the_texture_vector_and_loses_nothing():
     collection = Collection(DATA / "textures", profile="classic", descriptors=abdulsalam.UNPREPARED)
     collection.update()
-    result = abdulsalam.reproduce_textures(collection.library.view(), 5, 0, quietly)
+    result = abdulsalam.reproduce_textures(collection._library.view(), 5, 0, quietly)
     accuracy = {name: np.array(x) for name, x in result.results["with_preprocessing"].items()}
     assert (accuracy["Selected, with labels"] > accuracy["V1 to V4"]).all()
     assert (accuracy["Selected, label-free"] > accuracy["V1 to V4"] - 0.01).all()

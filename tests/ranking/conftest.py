@@ -13,7 +13,7 @@ def snapshot_of():
 
     def make(**vectors):
         count = len(next(iter(vectors.values())))
-        descriptors = {name: Descriptor(name, name, None, cosine) for name in vectors}
+        descriptors = {name: Descriptor(name, name, np.stack, cosine) for name in vectors}
         vectors = {name: unit(matrix) for name, matrix in vectors.items()}
         order = np.random.default_rng(0).permutation(count)
         return Snapshot(descriptors, vectors, order, np.ones(count, bool), [next(iter(vectors))])

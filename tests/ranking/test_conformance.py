@@ -18,7 +18,7 @@ pytestmark = pytest.mark.parametrize("ranker", RANKERS.values(), ids=RANKERS)
 
 @pytest.fixture
 def snapshot(classic):
-    return classic.library.view().snapshot
+    return classic._library.view().snapshot
 
 
 def test_it_orders_everything_and_a_short_list_starts_the_long_one(ranker, snapshot):

@@ -19,7 +19,7 @@ def test_selection_takes_one_of_each_useful_kind_and_no_noise(labelled, seed):
 
 
 def test_a_concatenation_does_not_depend_on_units(classic):
-    snapshot = classic.library.view().snapshot
+    snapshot = classic._library.view().snapshot
     same, rescaled = snapshot.subset(snapshot.live), snapshot.subset(snapshot.live)
     rescaled.vectors["gradient"][:, 0] *= 1024
     first, second = (Concat().rank(Query([x.example(0)]), x) for x in (same, rescaled))

@@ -56,7 +56,7 @@ def test_near_cells_hold_near_vectors():
 
 
 def test_more_rings_retrieve_more_and_the_fast_form_agrees_on_them(classic):
-    snapshot = classic.library.view().snapshot
+    snapshot = classic._library.view().snapshot
     query = Query([snapshot.example(0)])
     found = [Som(rings=count).rank(query, snapshot) for count in range(3)]
     own, near, far = (set(ranking.rows[ranking.scores > 0]) for ranking in found)

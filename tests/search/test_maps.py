@@ -2,6 +2,7 @@ import numpy as np
 from scenes import write_scenes
 
 from lookalike import Collection
+from lookalike.ranking.maps import map_of
 from lookalike.ranking.som import MapOptions
 
 
@@ -18,7 +19,8 @@ def test_new_pictures_are_placed_until_enough_has_changed_to_retrain(folder):
     def som_with(count):
         collection = Collection(write_scenes(folder, range(count)), profile="classic")
         collection.update()
-        return collection.library.view().snapshot.som(MapOptions(size=4))
+        with collection._library.ranking() as view:
+            return map_of(view.snapshot, MapOptions(size=4))
 
     first, placed, retrained = som_with(20), som_with(22), som_with(30)
     assert np.array_equal(first.weights, placed.weights) and len(placed.cells) == 22

@@ -122,12 +122,12 @@ def test_identical_files_come_first_but_links_to_the_example_do_not(folder, inde
 
 
 def test_names_and_other_collections_change_no_result(folder, indexed, tmp_path):
-    before = [(hit.record.hash, hit.score) for hit in indexed.search(scene(9))]
+    before = [(hit.sha256, hit.score) for hit in indexed.search(scene(9))]
     for number in range(6):
         (folder / f"{number}.png").rename(folder / f"{9 - number}x.png")
     Collection(write_scenes(tmp_path / "other", range(3, 20)), profile="classic").update()
     indexed.update()
-    assert [(hit.record.hash, hit.score) for hit in indexed.search(scene(9))] == before
+    assert [(hit.sha256, hit.score) for hit in indexed.search(scene(9))] == before
 
 
 def test_threads_share_a_collection_while_it_is_updated(folder, indexed):

@@ -62,7 +62,12 @@ def test_a_folder_that_was_emptied_is_empty(folder, indexed):
 
 def traces(collection, file):
     vector = collection.export()["rays"][0].tobytes()
-    return [collection.preview(file)[700:760], file.record.hash, vector, os.fsencode(file.path)]
+    return [
+        collection.preview(file)[700:760],
+        bytes.fromhex(file.sha256),
+        vector,
+        os.fsencode(file.path),
+    ]
 
 
 def held(home, traces):

@@ -48,7 +48,7 @@ def test_twenty_kills_lose_nothing(folder, fresh, assert_same):
     collection = Collection(folder, profile="classic")
     assert collection.update().skipped == [] and interrupted >= 5
     assert_same(collection, fresh(folder))
-    assert collection.library.database.run("PRAGMA integrity_check") == [("ok",)]
+    assert collection._library.database.run("PRAGMA integrity_check") == [("ok",)]
 
 
 @pytest.mark.parametrize("room", [20_000, 300_000, 900_000])
@@ -108,7 +108,7 @@ def test_a_later_step_migrates_and_keeps_all(folder, indexed, monkeypatch):
     step = ("CREATE TABLE later (x)",)
     monkeypatch.setattr(database, "MIGRATIONS", (*schema.MIGRATIONS, step))
     collection = Collection(folder)
-    assert collection.library.database.run("SELECT * FROM later") == []
+    assert collection._library.database.run("SELECT * FROM later") == []
     assert collection.update().described == 0 and len(collection.pictures()) == 6
 
 

@@ -62,7 +62,7 @@ def test_many_deletions_compact_the_matrices(folder, fresh, assert_same):
     for path in sorted(folder.glob("star-*"))[:90]:
         path.unlink()
     collection.update()
-    assert len(collection.library.view().snapshot.alive) == 16
+    assert len(collection._library.view().snapshot.alive) == 16
     assert_same(collection, fresh(folder))
 
 
@@ -79,6 +79,6 @@ def test_a_compressed_index_switches_itself_on_and_follows_changes(folder, fresh
             change(folder, rng, serial)
         collection.update()
     exact = fresh(folder)
-    assert collection.library.view().snapshot.index and not exact.library.view().snapshot.index
+    assert collection._library.view().snapshot.index and not exact._library.view().snapshot.index
     monkeypatch.setattr(auto, "WHOLE_GRAPH", 100)
     assert overlap(collection, exact, sorted(folder.glob("*.png"))[::-30]) >= 0.95

@@ -115,7 +115,7 @@ def test_one_addition_appends_to_the_matrices(folder, indexed, home):
         path = max(home.rglob("*.bin"), key=lambda x: x.read_bytes().startswith(before))
         return path, np.fromfile(path, np.float32).size
 
-    before = indexed.library.view().snapshot.vectors["palette"].tobytes()
+    before = indexed._library.view().snapshot.vectors["palette"].tobytes()
     path, size = matrix()
     write_scenes(folder, [6])
     indexed.update()

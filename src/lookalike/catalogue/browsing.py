@@ -5,41 +5,44 @@ from itertools import islice
 import numpy as np
 
 from lookalike.arrays import Array
-from lookalike.catalogue.files import PictureFile, present
+from lookalike.catalogue.files import PictureFile, id_of, present
 from lookalike.catalogue.filters import Filter
 from lookalike.catalogue.library import Library
 from lookalike.catalogue.view import View
-from lookalike.indexing.describing import PREVIEW
-from lookalike.store.files import Files
-from lookalike.store.results import Results
+from lookalike.store.files import File, Files
+
+_MOST_DIGITS = 18
+"""Of a content's id. SQLite's integers end just past it."""
 
 
 def page(library: Library, where: Filter, start: int, count: int | None) -> list[PictureFile]:
+    """The files that pass a filter, newest first: `count` of them, from number `start`."""
     view = library.view()
-    newest = view.snapshot.remember(
-        "newest", lambda: sorted(view.listing[0], key=lambda file: -file.modified)
-    )
-    files = (
-        f for record in filter(where.test(library.roots), newest) for f in view.present([record])
-    )
-    return list(islice(files, start, None if count is None else start + count))
+    passing = filter(where.test(library.roots), view.cached(_newest_first))
+    files = (file for record in passing for file in view.present([record]))
+    return [*map(PictureFile.of, islice(files, start, None if count is None else start + count))]
+
+
+def _newest_first(view: View) -> list[File]:
+    return sorted(view.listing[0], key=lambda file: -file.modified)
 
 
 def find(library: Library, id: str) -> PictureFile:
-    content = id.partition("-")[0]
-    if content.isdecimal() and len(content) < 19:
-        records = Files(library.database).holding(library.folders(), [int(content)])
-        for file in present(records, library.folders()):
-            if file.id == id:
-                return file
+    """The file with this id.
+
+    Raises:
+        KeyError: If the collection holds none.
+    """
+    content, scopes = id.partition("-")[0], library.scopes()
+    if content.isdecimal() and len(content) <= _MOST_DIGITS:
+        holders = Files(library.database).holding(scopes, [int(content)])
+        for file in present((file for file in holders if id_of(file) == id), scopes):
+            return PictureFile.of(file)
     raise KeyError(id)
 
 
-def preview(library: Library, file: PictureFile) -> bytes:
-    return Results(library.database).values(PREVIEW, [file.record.content])[file.record.content]
-
-
 def export(view: View) -> dict[str, Array]:
+    """`paths`, and for each descriptor a matrix with one row for each path."""
     files, rows = view.listing
     vectors = {name: matrix[rows] for name, matrix in view.snapshot.vectors.items()}
     return {"paths": np.array([file.path for file in files], str), **vectors}

@@ -3,75 +3,94 @@
 import hashlib
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any, Self
 
-from lookalike.pictures.walk import is_away
+from lookalike.catalogue.notebook import thumbnails
+from lookalike.catalogue.roots import away_folders
+from lookalike.pictures.walk import Stamp, is_within
+from lookalike.records import Record
 from lookalike.store.files import File
-from lookalike.store.folders import Folder, is_within
+from lookalike.store.folders import Scope
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
 
 
-@dataclass(frozen=True)
-class PictureFile:
-    """An indexed file. It can be given to `search` as an example, also while it is offline."""
+@dataclass(frozen=True, kw_only=True, repr=False)
+class PictureFile(Record):
+    """An indexed file, as plain data. It can be a search's example, also while it is offline.
 
-    record: File = field(repr=False)
-    offline: bool = False
+    Attributes:
+        path: Absolute.
+        id: Names this file with this content, and reveals neither.
+        width, height: In pixels, upright.
+        format: In lower case, from the file's content.
+        size: In bytes.
+        modified: When the file was last written, in UTC.
+        offline: Whether its drive is away.
+        sha256: The hash of its bytes, in hexadecimal.
+    """
 
-    @property
-    def path(self) -> Path:
-        return Path(self.record.path)
+    path: Path
+    id: str
+    width: int
+    height: int
+    format: str
+    size: int
+    modified: datetime
+    offline: bool
+    sha256: str
 
-    @property
-    def id(self) -> str:
-        """Names this file with this content, and reveals neither."""
-        digest = hashlib.sha256(os.fsencode(self.record.path) + self.record.hash).hexdigest()
-        return f"{self.record.content}-{digest[:12]}"
-
-    @property
-    def width(self) -> int:
-        return self.record.width
-
-    @property
-    def height(self) -> int:
-        return self.record.height
-
-    @property
-    def format(self) -> str:
-        return self.record.format
-
-    @property
-    def size(self) -> int:
-        """In bytes."""
-        return self.record.size
-
-    @property
-    def modified(self) -> datetime:
-        return datetime.fromtimestamp(max(0, self.record.modified) / 1e9, UTC)
+    @classmethod
+    def of(cls, file: File, **more: Any) -> Self:
+        """Make one from the store's record of a file, and the further fields of a subclass."""
+        return cls(
+            path=Path(file.path),
+            id=id_of(file),
+            width=file.width,
+            height=file.height,
+            format=file.format,
+            size=file.size,
+            modified=_moment(file.modified),
+            offline=file.offline,
+            sha256=file.hash.hex(),
+            **more,
+        )
 
     @property
     def is_current(self) -> bool:
         """Whether the file is there now, and is as it was indexed."""
         try:
-            status = os.stat(self)
+            stamp = Stamp.of(os.stat(self))
         except OSError:
             return False
-        return (status.st_size, status.st_mtime_ns) == (self.size, self.record.modified)
+        return (stamp.size, _moment(stamp.modified)) == (self.size, self.modified)
+
+    @property
+    def caption(self) -> str:
+        """What stands under its thumbnail in a notebook."""
+        return self.path.name
 
     def __fspath__(self) -> str:
-        return self.record.path
+        return str(self.path)
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.record.path!r})"
+        return f"{type(self).__name__}({str(self.path)!r})"
 
-    def as_dict(self) -> dict[str, object]:
-        names = ("id", "width", "height", "format", "size", "offline")
-        return {"path": self.record.path, **{name: getattr(self, name) for name in names}}
+    def _repr_html_(self) -> str:
+        return thumbnails([self])
+
+
+def id_of(file: File) -> str:
+    """The `id` of a file. It starts with the content's id, so that it can be looked up."""
+    digest = hashlib.sha256(os.fsencode(file.path) + file.hash).hexdigest()
+    return f"{file.content}-{digest[:12]}"
 
 
 def identity(path: str | os.PathLike[str]) -> object:
-    """Equal for two links to one file."""
+    """A value that is equal for two links to one file."""
     try:
         status = os.stat(path)
     except OSError:
@@ -79,26 +98,21 @@ def identity(path: str | os.PathLike[str]) -> object:
     return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
 
 
-def present(files: Iterable[File], folders: Sequence[Folder]) -> list[PictureFile]:
+def present(files: Iterable[File], scopes: Sequence[Scope]) -> list[File]:
     """Without the files that were deleted since indexing. Those that are away are marked."""
     kept, away = [], None
     for file in files:
         try:
             os.stat(file.path)
-            kept.append(PictureFile(file))
+            kept.append(file)
         except (FileNotFoundError, NotADirectoryError):
-            away = away_folders(folders) if away is None else away
+            away = away_folders(scopes) if away is None else away
             if any(is_within(file.path, folder) for folder in away):
-                kept.append(PictureFile(file, offline=True))
+                kept.append(file._replace(offline=True))
         except OSError:
-            kept.append(PictureFile(file, offline=True))
+            kept.append(file._replace(offline=True))
     return kept
 
 
-def away_folders(folders: Sequence[Folder]) -> list[str]:
-    return [
-        path
-        for folder in folders
-        for path, anchor in ({folder.path: ""} | folder.anchors).items()
-        if is_away(path, anchor, folder.path)
-    ]
+def _moment(nanoseconds: int) -> datetime:
+    return _EPOCH + timedelta(microseconds=nanoseconds // 1000)

@@ -1,16 +1,20 @@
 """Narrow a search by what is known of each file."""
 
 import math
+import numbers
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
+import numpy as np
+
+from lookalike.arguments import check_type, listed
 from lookalike.errors import InputError
 from lookalike.pictures.formats import FORMAT_OF_SUFFIX
-from lookalike.pictures.walk import compile_patterns, matches
+from lookalike.pictures.walk import compile_patterns, is_within, matches
 from lookalike.store.files import File
-from lookalike.store.folders import is_within
 
 Test = Callable[[File], bool]
 
@@ -26,6 +30,14 @@ class Filter:
         transparent: Whether the picture has transparent parts.
         min_size, max_size: Bounds on the longer side, in pixels.
         after, before: The file was last modified on or after, or before, this day or moment.
+            As text, a year or a month stands for its first day: `2008`, `2008-10`, `2008-10-22`.
+
+    Raises:
+        InputError: If a value has the wrong type, or is no known format or no date.
+
+    Example:
+        >>> Filter(formats="png", after="2008-10").after
+        datetime.date(2008, 10, 1)
     """
 
     under: str | os.PathLike[str] | None = None
@@ -34,15 +46,27 @@ class Filter:
     transparent: bool | None = None
     min_size: int | None = None
     max_size: int | None = None
-    after: date | None = None
-    before: date | None = None
+    after: date | str | None = None
+    before: date | str | None = None
+
+    def __post_init__(self) -> None:
+        check_type("under", self.under, str | os.PathLike | None, "a path")
+        check_type("pattern", self.pattern, str | None, "text")
+        check_type("transparent", self.transparent, bool | np.bool_ | None, "True or False")
+        check_type("min_size", self.min_size, numbers.Real | None, "a number")
+        check_type("max_size", self.max_size, numbers.Real | None, "a number")
+        names = listed("formats", self.formats, str, "names such as 'png'")
+        formats = tuple(_format(part) for name in names for part in name.split(","))
+        object.__setattr__(self, "formats", formats)
+        object.__setattr__(self, "after", _date("after", self.after))
+        object.__setattr__(self, "before", _date("before", self.before))
 
     def test(self, roots: Sequence[str]) -> Test | None:
         """None if no condition is set."""
         tests = [*self._path_tests(roots), *self._picture_tests()]
         if self.after or self.before:
-            start = _nanoseconds(self.after) if self.after else -math.inf
-            end = _nanoseconds(self.before) if self.before else math.inf
+            start = _nanoseconds(self.after) if isinstance(self.after, date) else -math.inf
+            end = _nanoseconds(self.before) if isinstance(self.before, date) else math.inf
             tests.append(lambda file: start <= file.modified < end)
         return (lambda file: all(test(file) for test in tests)) if tests else None
 
@@ -63,9 +87,7 @@ class Filter:
     def _picture_tests(self) -> list[Test]:
         tests: list[Test] = []
         if self.formats:
-            names = [self.formats] if isinstance(self.formats, str) else self.formats
-            formats = {_format(part) for name in names for part in name.split(",")}
-            tests.append(lambda file: file.format in formats)
+            tests.append(lambda file: file.format in self.formats)
         if self.transparent is not None:
             tests.append(lambda file: file.transparent == self.transparent)
         if self.min_size is not None or self.max_size is not None:
@@ -79,6 +101,18 @@ def _format(name: str) -> str:
     if name not in formats and name not in FORMAT_OF_SUFFIX:
         raise InputError(f"no format '{name}'; choose from {', '.join(formats)}")
     return FORMAT_OF_SUFFIX.get(name, name)
+
+
+def _date(name: str, value: date | str | None) -> date | None:
+    check_type(name, value, date | str | None, "a date, or text such as '2008-10'")
+    if not isinstance(value, str):
+        return value
+    try:
+        if day := re.fullmatch(r"(\d{4})(?:[-/](\d\d?))?(?:[-/](\d\d?))?", value.strip()):
+            return date(*(int(part or 1) for part in day.groups()))
+        return datetime.fromisoformat(value.strip())
+    except ValueError:
+        raise InputError(f"'{value}' is no date; write 2008, 2008-10 or 2008-10-22") from None
 
 
 def _nanoseconds(day: date) -> float:

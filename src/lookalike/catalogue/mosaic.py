@@ -6,28 +6,39 @@ import numpy as np
 
 from lookalike.catalogue.files import PictureFile
 from lookalike.catalogue.view import View
+from lookalike.ranking.maps import map_of
 from lookalike.ranking.query import Example
-from lookalike.ranking.som import MapOptions, SelfOrganisingMap
+from lookalike.ranking.som import MapOptions
+from lookalike.records import Record
 from lookalike.store.files import File
 
 _CONSIDERED = 24
 
 
 @dataclass(frozen=True)
-class Cell:
+class Cell(Record):
+    """A cell of the map that holds pictures.
+
+    Attributes:
+        row, column: Its place, from zero.
+        count: How many files it holds.
+        picture: The one that lies nearest to the cell's own weights.
+    """
+
     row: int
     column: int
     count: int
     picture: PictureFile
-    """The one that lies nearest to the cell's own weights."""
 
 
 @dataclass(frozen=True)
-class Mosaic:
-    """Attributes:
-    size: Cells along a side.
-    cells: Those that hold pictures.
-    marked: The (row, column) of the example's cell, if there was one.
+class Mosaic(Record):
+    """A collection on a self-organising map.
+
+    Attributes:
+        size: Cells along a side.
+        cells: Those that hold pictures.
+        marked: The (row, column) of the example's cell, if there was one.
     """
 
     size: int
@@ -36,22 +47,24 @@ class Mosaic:
 
 
 def make_mosaic(view: View, options: MapOptions, example: Example | None) -> Mosaic:
+    """The map's filled cells, with that of `example` marked."""
     snapshot, cells = view.snapshot, []
     if not len(snapshot.live):
         return Mosaic(0, [])
-    som = snapshot.som(options)
-    for number, count, typical in snapshot.remember(("mosaic", options), lambda: _cells(view, som)):
+    som = map_of(snapshot, options)
+    for number, count, typical in view.cached(_cells, options):
         if shown := next((file for each in typical for file in view.present([each])), None):
-            cells.append(Cell(*divmod(number, som.size), count, shown))
+            cells.append(Cell(*divmod(number, som.size), count, PictureFile.of(shown)))
     if example is None:
         return Mosaic(som.size, cells)
     [[row, column]] = som.place({name: example.vectors[name][None] for name in som.by}).tolist()
     return Mosaic(som.size, cells, (row, column))
 
 
-def _cells(view: View, som: SelfOrganisingMap) -> list[tuple[int, int, list[File]]]:
+def _cells(view: View, options: MapOptions) -> list[tuple[int, int, list[File]]]:
     """Each filled cell's number, its count, and some of its files, the most typical first."""
     (files, rows), snapshot, cells = view.listing, view.snapshot, []
+    som = map_of(snapshot, options)
     numbers = som.cells[rows] @ np.array([som.size, 1])
     order = np.lexsort((snapshot.order[rows], numbers))
     for members in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
@@ -63,6 +76,7 @@ def _cells(view: View, som: SelfOrganisingMap) -> list[tuple[int, int, list[File
 
 
 def files_in_cell(view: View, options: MapOptions, cell: tuple[int, int]) -> list[File]:
+    """The files in the cell (row, column)."""
     files, rows = view.listing
-    inside = (view.snapshot.som(options).cells[rows] == cell).all(1) if files else []
+    inside = (map_of(view.snapshot, options).cells[rows] == cell).all(1) if files else []
     return [files[i] for i in np.flatnonzero(inside)]

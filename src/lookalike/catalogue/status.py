@@ -1,29 +1,36 @@
 """What the store holds for some folders."""
 
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lookalike.catalogue.files import away_folders
-from lookalike.pictures.formats import format_of, install_command
+from lookalike.catalogue.roots import is_offline, scopes_of
+from lookalike.descriptors.table import PROFILES
+from lookalike.indexing.report import Unread, count_unread
+from lookalike.pictures.walk import is_within
+from lookalike.records import Record
 from lookalike.store.database import Database
 from lookalike.store.files import Files
-from lookalike.store.folders import Folder, Folders
+from lookalike.store.folders import Folders, Scope
 
 
 @dataclass(frozen=True)
-class Unread:
-    """The picture files of one type that could not be read, and what would mend that, if known."""
+class Status(Record):
+    """What the store holds for one folder.
 
-    format: str
-    count: int
-    install: str | None
+    Attributes:
+        folder: Its path.
+        profile: The profile that it keeps.
+        model: The id of the encoder that it keeps; None if its profile has none.
+        pictures: How many of its files are indexed.
+        offline: Whether it is out of reach now.
+        revision: Grows whenever its index changes.
+        exclude: The patterns of what is left out.
+        unread: The skipped files, counted by format.
+        skipped: (path, reason) for every file or folder that could not be read.
+    """
 
-
-@dataclass(frozen=True)
-class Status:
     folder: str
     profile: str
+    model: str | None
     pictures: int
     offline: bool
     revision: int
@@ -32,31 +39,30 @@ class Status:
     skipped: list[tuple[str, str]]
 
 
-def status_of(database: Database, folder: Folder) -> Status:
-    files = Files(database)
-    skipped = sorted((folder.problems | files.problems(folder)).items())
-    offline = folder.path in away_folders([folder])
-    unread = count_unread(path for path, _ in skipped)
+def status_of(database: Database, scope: Scope) -> Status:
+    """The status of an indexed folder, or of a subfolder of one."""
+    files, folder = Files(database), scope.folder
+    problems = {path: why for path, why in folder.problems.items() if is_within(path, scope.path)}
+    skipped = sorted((problems | files.problems(scope)).items())
     return Status(
-        folder.path,
-        folder.profile,
-        files.count([folder]),
-        offline,
-        folder.revision,
-        folder.exclude,
-        unread,
-        skipped,
+        folder=scope.path,
+        profile=scope.profile,
+        model=scope.model if PROFILES[scope.profile].has_encoder else None,
+        pictures=files.count(scope),
+        offline=is_offline(scope),
+        revision=folder.revision,
+        exclude=folder.exclude,
+        unread=count_unread(path for path, _ in skipped),
+        skipped=skipped,
     )
 
 
 def indexed_folders() -> list[Status]:
-    """The status of every folder in the store."""
+    """Give the status of every folder in the store, in order of path.
+
+    Raises:
+        StoreError: If the store cannot be opened.
+    """
     database = Database()
-    return [status_of(database, folder) for folder in Folders(database).all()]
-
-
-def count_unread(paths: Iterable[str]) -> list[Unread]:
-    counts = Counter(filter(None, map(format_of, paths)))
-    return [
-        Unread(format, count, install_command(format)) for format, count in counts.most_common()
-    ]
+    paths = [folder.path for folder in Folders(database).all()]
+    return [status_of(database, scope) for scope in scopes_of(database, paths)]

@@ -1,30 +1,35 @@
 """One pinned state of a collection: its snapshot, and the way from rows back to files."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from lookalike.arrays import Array, Rows
-from lookalike.catalogue.files import PictureFile, present
+from lookalike.caching import Cached
+from lookalike.catalogue.files import present
 from lookalike.copies.prints import Print
+from lookalike.derived.keeper import State
 from lookalike.indexing.describing import PREVIEW, Recipe
-from lookalike.ranking.snapshot import Snapshot
 from lookalike.store.database import Database
 from lookalike.store.files import File, Files
-from lookalike.store.folders import Folder
 from lookalike.store.results import Results
-from lookalike.store.shelf import Generation
 
 
-@dataclass(eq=False)
-class View:
-    database: Database
-    folders: Sequence[Folder]
-    recipe: Recipe
-    generation: Generation
-    snapshot: Snapshot
+class View(Cached):
+    """A collection at one moment. Later commits do not change it.
+
+    Attributes:
+        database: The store.
+        recipe: What is stored for each picture.
+        state: What the keeper handed out. `scopes`, `generation` and `snapshot` are its parts.
+        roots: The paths of the scopes.
+    """
+
+    def __init__(self, database: Database, recipe: Recipe, state: State) -> None:
+        self.database, self.recipe, self.state = database, recipe, state
+        self.scopes, self.generation, self.snapshot = state.scopes, state.generation, state.snapshot
+        self.roots = [scope.path for scope in state.scopes]
 
     @cached_property
     def contents(self) -> Array:
@@ -35,6 +40,7 @@ class View:
 
     @cached_property
     def postings(self) -> list[Array]:
+        """The sorted parts of the inverted index of keypoints."""
         old, new = (
             self.generation[name] if name in self.generation else np.zeros(0, np.uint64)
             for name in ("postings", "new postings")
@@ -44,18 +50,19 @@ class View:
     @cached_property
     def listing(self) -> tuple[list[File], Rows]:
         """Every file in order of path, and its row."""
-        files = Files(self.database).all(self.folders, self.recipe.fingerprints)
+        files = Files(self.database).all(self.scopes, self.recipe.fingerprints)
         live = self.snapshot.live
         row_of = dict(zip(self.contents[live].tolist(), live.tolist(), strict=True))
         files = [file for file in files if file.content in row_of]
         return files, np.array([row_of[file.content] for file in files], int)
 
     def rows_of(self, contents: Iterable[int]) -> list[int]:
+        """The live rows that hold any of these contents."""
         rows = [row for content in contents for row in np.flatnonzero(self.contents == content)]
         return [int(row) for row in rows if self.snapshot.alive[row]]
 
     def neighbours(self, row: int, by: str | None = None) -> list[int]:
-        """The nearest by the measure, in its order or in that of one weighed descriptor."""
+        """The nearest by the base, in its order or in that of one weighed descriptor."""
         if (lists := self.snapshot.lists) is None:
             return []
         rows = lists.neighbours[record := lists.latest[row]]
@@ -65,16 +72,19 @@ class View:
         return [x for x in rows.tolist() if x >= 0]
 
     def files_of(self, rows: Sequence[int]) -> list[list[File]]:
+        """The files of each row."""
         contents = self.contents[list(rows)].tolist()
         found: dict[int, list[File]] = {content: [] for content in contents}
-        for file in Files(self.database).holding(self.folders, contents):
+        for file in Files(self.database).holding(self.scopes, contents):
             found[file.content].append(file)
         return [found[content] for content in contents]
 
-    def present(self, files: Iterable[File]) -> list[PictureFile]:
-        return present(files, self.folders)
+    def present(self, files: Iterable[File]) -> list[File]:
+        """Without the files that were deleted since indexing. Those that are away are marked."""
+        return present(files, self.scopes)
 
     def prints(self, rows: Sequence[int]) -> dict[int, Print]:
+        """What the store holds to verify each row as a copy."""
         results, contents = Results(self.database), self.contents[list(rows)].tolist()
         previews, keypoints = (
             results.values(PREVIEW, contents),

@@ -70,11 +70,10 @@ def tune(
 ) -> None:
     """Learn from labels, and keep the result for this folder only if it wins."""
     from lookalike import Collection
-    from lookalike.ranking.snapshot import Tuning
 
     collection = Collection(*folders, profile=profile)
     if reset:
-        collection.library.keep_tuning(Tuning())
+        collection.reset_tuning()
         return print("The label-free defaults are in force.")
     update_quietly(collection, no_update, threads)
     with progress_bar("Tuning") as progress:
@@ -106,18 +105,13 @@ def reproduce(
 ) -> None:
     """Repeat a paper's experiment on a folder of class subfolders."""
     from lookalike import Collection
-    from lookalike.evaluation.papers import abdulsalam, paik
 
-    is_paik = paper == "clipart"
-    collection = Collection(
-        *folders, profile=profile, descriptors=() if is_paik else abdulsalam.UNPREPARED
-    )
+    collection = Collection(*folders, profile=profile)
     report = outputs.checked(report or Path(f"lookalike-{paper}"), collection.folders)
-    with progress_bar("Indexing") as progress:
-        collection.library.update(None, threads, None, progress, remember=False)
-    run, usual = (paik.reproduce_clipart, 20) if is_paik else (abdulsalam.reproduce_textures, 5)
-    with progress_bar("Drawing") as progress:
-        result = run(collection.library.view(), draws or usual, seed, progress)
+    with progress_bar("Reproducing") as progress:
+        result = collection.reproduce(
+            paper, draws=draws, seed=seed, threads=threads, progress=progress
+        )
     if json:
         print_json(result.as_dict())
     else:

@@ -28,7 +28,7 @@ def index(
 ) -> None:
     """Index new and changed pictures. An interrupted run goes on where it stopped."""
     from lookalike import Collection
-    from lookalike.catalogue.status import count_unread
+    from lookalike.indexing.report import count_unread
 
     collection = Collection(*folders, profile=profile, exclude=exclude, model=model, device=device)
     with progress_bar("Indexing") as progress:
@@ -50,17 +50,17 @@ def status(
     json: options.Json = False,
 ) -> None:
     """Show what is indexed, and which files were skipped and why."""
-    from lookalike import Collection
-    from lookalike.catalogue.status import count_unread, indexed_folders
-    from lookalike.store.database import default_home
+    from lookalike import Collection, indexed_folders
+    from lookalike.indexing.report import count_unread
+    from lookalike.store.database import store_folder
 
     found = indexed_folders()
     if folders:
         collection = Collection(*folders, profile="classic")
-        collection.library.check_roots()
+        collection.check()
         found = collection.status()
     if json:
-        return print_json({"store": str(default_home()), "folders": [asdict(x) for x in found]})
+        return print_json({"store": str(store_folder()), "folders": [asdict(x) for x in found]})
     rows = [
         [x.folder, x.profile + " (offline)" * x.offline, f"{x.pictures:,}", len(x.skipped)]
         for x in found
@@ -72,7 +72,7 @@ def status(
         lines += [f"Excluded: {', '.join(entry.exclude)}"] if any(entry.exclude) else []
         lines += [f"Skipped {path}: {reason}" for path, reason in entry.skipped if folders]
     lines += unread_lines(count_unread({path for entry in found for path, _ in entry.skipped}))
-    return print(*map(printable, [*lines, f"Store: {default_home()}"]), sep="\n")
+    return print(*map(printable, [*lines, f"Store: {store_folder()}"]), sep="\n")
 
 
 def export(

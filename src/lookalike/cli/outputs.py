@@ -17,7 +17,7 @@ PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 def checked(path: Path, folders: Sequence[str], suffixes: Sequence[str] = ()) -> Path:
     """`path`, unless it lies in a picture folder or is a picture that Lookalike did not make."""
     from lookalike.pictures.formats import format_of
-    from lookalike.store.folders import is_within
+    from lookalike.pictures.walk import is_within
 
     path = path.expanduser()
     if any(is_within(os.path.realpath(path), folder) for folder in folders):

@@ -150,7 +150,7 @@ def _parse_region(text: str | None) -> "Region | None":
 
 
 def _check_query(pictures: Sequence[Path], has_query: bool, roots: Sequence[str]) -> None:
-    from lookalike.store.folders import is_within
+    from lookalike.pictures.walk import is_within
 
     if not has_query:
         raise BadParameter("give an example picture, --text or --colour.")

@@ -8,7 +8,7 @@ from lookalike.cli.text import counted
 
 if TYPE_CHECKING:
     from lookalike import Collection, Report
-    from lookalike.catalogue.status import Unread
+    from lookalike.indexing.report import Unread
 
 
 def update_quietly(collection: "Collection", skip: bool, threads: int | None) -> None:

@@ -10,7 +10,7 @@ from lookalike.arrays import Floats
 from lookalike.copies.alignment import zoom_of
 from lookalike.copies.overlay import coloured, overlay, shared_polygon
 from lookalike.copies.prints import Print
-from lookalike.descriptors.figure import rim
+from lookalike.descriptors.ground import rim
 from lookalike.pictures.picture import Region
 
 

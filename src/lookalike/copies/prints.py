@@ -8,7 +8,7 @@ import numpy as np
 
 from lookalike.arrays import Array, Floats, Pixels
 from lookalike.descriptors.distances import unit
-from lookalike.descriptors.figure import rim
+from lookalike.descriptors.ground import rim
 from lookalike.descriptors.keypoints import KEYPOINT_SIDE, find_keypoints, mirrored, parse_keypoints
 from lookalike.pictures.picture import resized
 from lookalike.pictures.preview import open_preview

@@ -8,7 +8,10 @@ from typing import Any
 import numpy as np
 
 from lookalike.arrays import Array, Floats, Rows
+from lookalike.descriptors.descriptor import Descriptor
+from lookalike.descriptors.distances import cosine, euclidean, unit
 from lookalike.ranking.neighbours import nearest
+from lookalike.ranking.snapshot import Snapshot
 
 LEAST_ROWS = 8_000
 """Below this, exact neighbour lists are about as quick to build."""
@@ -39,11 +42,9 @@ def _load(stored: StoredIndex) -> Any:
 class CompressedIndex:
     """An inverted file of 4-bit product codes over the rows that it covers, and a tail."""
 
-    def __init__(
-        self, stored: StoredIndex, vectors: Mapping[str, Floats], measure: Sequence[str]
-    ) -> None:
-        self._stored, self._covered = stored, stored.covered
-        self._vectors, self._measure = vectors, measure
+    def __init__(self, stored: StoredIndex, snapshot: Snapshot) -> None:
+        self._stored, self._covered, self._vectors = stored, stored.covered, snapshot.vectors
+        self._base = [snapshot.descriptors[name] for name in snapshot.base]
 
     @cached_property
     def _index(self) -> Any:
@@ -51,12 +52,17 @@ class CompressedIndex:
 
     @cached_property
     def _tail(self) -> Floats:
-        return _joined(self._vectors, self._measure, slice(self._covered, None))
+        return _joined(self._vectors, self._base, slice(self._covered, None))
+
+    @cached_property
+    def _tail_squares(self) -> Floats:
+        return np.asarray(np.square(self._tail).sum(1))
 
     def shortlist(self, vectors: Mapping[str, Floats], count: int) -> Rows:
+        """See `Shortlister.shortlist`."""
         import faiss
 
-        queries = _joined(vectors, self._measure, slice(None))
+        queries = _joined(vectors, self._base, slice(None))
         cells = faiss.extract_index_ivf(self._index).nlist
         # A query's long shortlist is worth more cells than each of a million neighbour lists.
         probes = max(8, count // 16, 6 * count * cells // self._covered)
@@ -68,27 +74,41 @@ class CompressedIndex:
         _, found = self._index.search(queries, count, params=parameters)
         faiss.omp_set_num_threads(threads)
         if len(self._tail):
-            found = np.hstack([found, self._covered + nearest(-queries @ self._tail.T, count)])
+            distances = self._tail_squares - 2 * queries @ self._tail.T
+            found = np.hstack([found, self._covered + nearest(distances, count)])
         return np.asarray(found)
 
 
-def build_index(vectors: Mapping[str, Floats], measure: Sequence[str], old: Array | None) -> Array:
+def is_worthwhile(snapshot: Snapshot) -> bool:
+    """Whether the collection is large, and its base has distances that Faiss can stand in for."""
+    base = [snapshot.descriptors[name] for name in snapshot.base]
+    is_plain = all((x.is_angular or x.compare is euclidean) and not x.mixed_units for x in base)
+    return is_plain and len(snapshot.order) >= LEAST_ROWS
+
+
+def build_index(snapshot: Snapshot, old: Array | None) -> Array:
     """A serialised index over all rows. `old` is extended until they outnumber its design."""
     import faiss
 
-    count = len(vectors[measure[0]])
+    count, base = len(snapshot.order), [snapshot.descriptors[name] for name in snapshot.base]
     index = None if old is None else faiss.deserialize_index(old)
     if index is None or count > 4 * faiss.extract_index_ivf(index).nlist ** 2:
         cells = round(count**0.5)
         chosen = np.sort(np.random.default_rng(0).permutation(count)[: max(10_000, 40 * cells)])
-        training = _joined(vectors, measure, chosen)
+        training = _joined(snapshot.vectors, base, chosen)
         layout = f"PCAR{_DIMENSIONS},IVF{cells},PQ{_DIMENSIONS // 2}x4fs"
+        if training.shape[1] < _DIMENSIONS:
+            layout = f"IVF{cells},SQ8"
         index = faiss.index_factory(training.shape[1], layout)
         index.train(training)
     for start in range(index.ntotal, count, _BLOCK):
-        index.add(_joined(vectors, measure, slice(start, start + _BLOCK)))
+        index.add(_joined(snapshot.vectors, base, slice(start, start + _BLOCK)))
     return np.asarray(faiss.serialize_index(index))
 
 
-def _joined(vectors: Mapping[str, Floats], measure: Sequence[str], rows: Rows | slice) -> Floats:
-    return np.hstack([vectors[name][rows] for name in measure])
+def _joined(
+    vectors: Mapping[str, Floats], base: Sequence[Descriptor], rows: Rows | slice
+) -> Floats:
+    """Vectors between which the Euclidean distance follows the base's own."""
+    parts = [(x, vectors[x.name][rows]) for x in base]
+    return np.hstack([unit(part) if x.compare is cosine else part for x, part in parts])

@@ -6,18 +6,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from lookalike.derived import compressed, matrices
+from lookalike.derived.maps import stored_maps
 from lookalike.derived.postings import postings_of
 from lookalike.descriptors.keypoints import parse_keypoints
 from lookalike.indexing.describing import Recipe
 from lookalike.ranking.lists import NeighbourLists
 from lookalike.ranking.neighbours import build_lists, outdated_rows
 from lookalike.ranking.snapshot import Snapshot
+from lookalike.store.arrays import Draft, Generation
 from lookalike.store.database import Database
-from lookalike.store.folders import Folder
+from lookalike.store.folders import Scope
 from lookalike.store.results import Results
-from lookalike.store.shelf import Draft, Generation
 
-LAYOUT_VERSION = 1
+LAYOUT_VERSION = 2
 """Raise it when derived arrays change in meaning. They are then built again."""
 
 _LIST_PARTS = ("owners", "neighbours", "distances")
@@ -25,57 +26,60 @@ _BLOCK = 16384
 _MAX_UNSORTED_POSTINGS = 1_000_000
 
 
-def is_current(generation: Generation, folders: Sequence[Folder], recipe: Recipe) -> bool:
+def is_current(generation: Generation, scopes: Sequence[Scope], recipe: Recipe) -> bool:
+    """Whether the arrays hold all that is committed for these scopes."""
     revisions = generation.notes.get("revisions")
-    return suits(generation, recipe) and revisions == matrices.revisions(folders)
+    return suits(generation, recipe) and revisions == matrices.revisions(scopes)
 
 
 def suits(generation: Generation, recipe: Recipe) -> bool:
+    """Whether the arrays were built from the results of this recipe."""
     return generation.notes.get("recipe") == _signature(recipe)
 
 
 def refresh(
     draft: Draft,
     database: Database,
-    folders: Sequence[Folder],
+    scopes: Sequence[Scope],
     recipe: Recipe,
-    measure: Sequence[str],
+    base: Sequence[str],
 ) -> None:
+    """Add and bury rows, then extend the postings, the index and the neighbour lists."""
     if not suits(draft, recipe):
         draft.clear()
     columns = {
         f"vectors:{d.name}": matrices.Column(d.fingerprint, d.parse) for d in recipe.descriptors
     }
     dead_before = draft.length("dead")
-    matrices.synchronise(draft, database, folders, columns, recipe.fingerprints)
+    matrices.synchronise(draft, database, scopes, columns, recipe.fingerprints)
     first_new = draft.notes.get("rows", 0)
     draft.notes.setdefault("numbering", secrets.token_hex(8))
     draft.notes |= {"recipe": _signature(recipe), "rows": draft.length("contents")}
     if draft.length("contents"):
         _refresh_postings(draft, Results(database), recipe, first_new)
-        _refresh_index(draft, snapshot_of(draft, recipe, measure))
+        _refresh_index(draft, snapshot_of(draft, recipe, base))
         _refresh_lists(
             draft,
-            snapshot_of(draft, recipe, measure),
+            snapshot_of(draft, recipe, base),
             first_new,
             draft.length("dead") > dead_before,
         )
 
 
-def snapshot_of(generation: Generation, recipe: Recipe, measure: Sequence[str]) -> Snapshot:
+def snapshot_of(generation: Generation, recipe: Recipe, base: Sequence[str]) -> Snapshot:
+    """The arrays as rankers see them."""
     descriptors = {descriptor.name: descriptor for descriptor in recipe.descriptors}
     if "contents" not in generation:
-        return Snapshot(descriptors, {}, np.zeros(0, np.uint64), np.zeros(0, bool), measure)
+        return Snapshot(descriptors, {}, np.zeros(0, np.uint64), np.zeros(0, bool), base)
     vectors = {name: generation[f"vectors:{name}"] for name in descriptors}
-    snapshot = Snapshot(
-        descriptors, vectors, generation["order"], matrices.alive(generation), measure
-    )
+    snapshot = Snapshot(descriptors, vectors, generation["order"], matrices.alive(generation), base)
     if "owners" in generation:
         snapshot.lists = NeighbourLists(*(generation[part] for part in _LIST_PARTS))
     if "index" in generation:
         key, covered = generation.file_of("index"), generation.notes["indexed"]
         stored = compressed.StoredIndex(key, covered, generation["index"])
-        snapshot.index = compressed.CompressedIndex(stored, vectors, measure)
+        snapshot.index = compressed.CompressedIndex(stored, snapshot)
+    snapshot.maps = stored_maps(generation)
     return snapshot
 
 
@@ -99,9 +103,9 @@ def _refresh_postings(draft: Draft, results: Results, recipe: Recipe, first_new:
 
 def _refresh_index(draft: Draft, snapshot: Snapshot) -> None:
     rows, covered = len(snapshot.order), draft.notes.get("indexed", 0)
-    if rows >= compressed.LEAST_ROWS and rows - covered > compressed.MAX_TAIL:
+    if compressed.is_worthwhile(snapshot) and rows - covered > compressed.MAX_TAIL:
         old = draft["index"] if covered else None
-        draft.replace("index", compressed.build_index(snapshot.vectors, snapshot.measure, old))
+        draft.replace("index", compressed.build_index(snapshot, old))
         draft.notes["indexed"] = rows
 
 
@@ -119,7 +123,7 @@ def _refresh_lists(draft: Draft, snapshot: Snapshot, first_new: int, died: bool)
         current = lists.of(np.setdiff1d(snapshot.live, rows).astype(np.int32))
         for part in _LIST_PARTS:
             draft.replace(part, getattr(current, part))
-    measure = dict.fromkeys(snapshot.measure, 1.0)
+    measure = dict.fromkeys(snapshot.base, 1.0)
     for start in range(0, len(rows), _BLOCK):
         built = build_lists(snapshot, rows[start : start + _BLOCK], measure, snapshot.automatic)
         for part in _LIST_PARTS:

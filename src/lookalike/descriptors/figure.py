@@ -1,24 +1,24 @@
 """Tell a drawing from the ground that it lies on. Shared by the shape and colour descriptors."""
 
 import cv2
-import numpy as np
 
 from lookalike.arrays import Pixels
+from lookalike.descriptors.ground import plain_ground
 from lookalike.pictures.picture import Picture, scaled
 
 _SIDE = 128
+_LEAST_CONTRAST = 20
+"""Levels by which a pixel of the drawing differs from the ground."""
 
 
 def thumbnail(picture: Picture) -> Pixels:
+    """The small colour picture that the shape, colour and texture descriptors read."""
     return scaled(picture.rgb, _SIDE, least=24)
 
 
 def grey_thumbnail(picture: Picture) -> Pixels:
+    """`thumbnail` in grey."""
     return cv2.cvtColor(picture.shared(thumbnail), cv2.COLOR_RGB2GRAY)
-
-
-def rim(pixels: Pixels) -> Pixels:
-    return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
 
 
 def figure(picture: Picture) -> Pixels | None:
@@ -27,9 +27,7 @@ def figure(picture: Picture) -> Pixels | None:
     Alpha is not read, so a transparent drawing and its flattened copy agree.
     """
     rgb = picture.shared(thumbnail)
-    edge = rim(rgb).astype(int)
-    ground = np.median(edge, axis=0)
-    if (np.abs(edge - ground).max(1) <= 12).mean() < 0.5:
+    if (ground := plain_ground(rgb)) is None:
         return None
-    mask = 255 - cv2.inRange(rgb, ground - 20, ground + 20)
+    mask = 255 - cv2.inRange(rgb, ground - _LEAST_CONTRAST, ground + _LEAST_CONTRAST)
     return mask if mask.any() else None

@@ -1,23 +1,36 @@
-"""What a picture shows: the SigLIP embedding, which shares its space with words."""
+"""What a picture shows: an encoder's embedding, which may share its space with words."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image
 
 from lookalike.arrays import Floats
-from lookalike.encoders.siglip import IMAGE_SIDE, Siglip
+from lookalike.descriptors.descriptor import Descriptor
+from lookalike.descriptors.distances import unit, unit_cosine
+from lookalike.encoders.encoder import Encoder
+from lookalike.encoders.table import MODELS
 from lookalike.pictures.picture import Picture
 
 
-@dataclass(frozen=True)
-class Meaning:
-    """Gives (n, 768) unit vectors."""
+def meaning(encoder: Encoder) -> Descriptor:
+    """The descriptor that holds an encoder's vectors, scaled to length one."""
+    describe = _Normalised(encoder)
+    return Descriptor(
+        "meaning", "meaning", describe, unit_cosine, _version(encoder), half_precision=True
+    )
 
-    model: Siglip
+
+def _version(encoder: Encoder) -> str:
+    """Two users' encoders may both be at version 1. A built-in one's is a digest of its weights."""
+    is_built_in = encoder.id in MODELS or os.path.isabs(encoder.id)
+    return encoder.version if is_built_in else f"{encoder.id}:{encoder.version}"
+
+
+@dataclass(frozen=True)
+class _Normalised:
+    encoder: Encoder
 
     def __call__(self, pictures: Sequence[Picture]) -> Floats:
-        size = (IMAGE_SIDE, IMAGE_SIDE)
-        squeezed = (Image.fromarray(p.rgb).resize(size, Image.Resampling.BICUBIC) for p in pictures)
-        return np.stack([self.model.embed_image(np.asarray(image)) for image in squeezed])
+        return unit(np.asarray(self.encoder.embed_pictures(pictures), np.float32))

@@ -5,7 +5,8 @@ import numpy as np
 
 from lookalike.arrays import Array, Floats, Pixels
 from lookalike.descriptors.distances import unit
-from lookalike.descriptors.figure import figure, grey_thumbnail, rim
+from lookalike.descriptors.figure import figure, grey_thumbnail
+from lookalike.descriptors.ground import rim
 from lookalike.pictures.picture import Picture
 
 _POINTS = 128

@@ -8,12 +8,15 @@ import cv2
 import numpy as np
 
 from lookalike.arrays import Floats, Mask, Pixels
+from lookalike.descriptors.ground import plain_ground
 from lookalike.pictures.picture import Picture, scaled
 
 SIDE = 128
 _LEAST_SIDE = 8
 _PLAIN = 10
 """Grey levels within which a border or a ground counts as one colour."""
+_PLAIN_RIM = 0.6
+"""The share of the rim that a plain ground covers. Stored vectors depend on both values."""
 _LEAST_OBJECT = 0.01
 
 
@@ -109,12 +112,10 @@ def segment(grey: Pixels) -> Pixels:
 
     A picture without a plain ground is one region.
     """
-    rim = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]).astype(int)
-    ground = np.median(rim)
     whole = np.ones(grey.shape, np.uint8)
-    if (np.abs(rim - ground) <= _PLAIN).mean() < 0.6:
+    if (ground := plain_ground(grey, _PLAIN_RIM, _PLAIN)) is None:
         return whole
-    differs = 255 - cv2.inRange(grey, np.array(ground - _PLAIN), np.array(ground + _PLAIN))
+    differs = 255 - cv2.inRange(grey, ground - _PLAIN, ground + _PLAIN)
     outlines, _ = cv2.findContours(
         cv2.dilate(differs, np.ones((3, 3))), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )

@@ -1,20 +1,20 @@
 """Every built-in descriptor, and the profiles that group them."""
 
-import os
+import numbers
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
 from typing import NamedTuple
 
+from lookalike.arguments import check_type
 from lookalike.arrays import Floats
 from lookalike.descriptors.cooccurrence import cooccurrence
 from lookalike.descriptors.descriptor import Descriptor, each
-from lookalike.descriptors.distances import cosine
+from lookalike.descriptors.distances import unit_cosine
 from lookalike.descriptors.edges import edges
 from lookalike.descriptors.gradient import gradient
 from lookalike.descriptors.grain import grain
 from lookalike.descriptors.grey_histogram import grey_histogram
 from lookalike.descriptors.keypoints import KEYPOINT_SIDE
-from lookalike.descriptors.meaning import Meaning
+from lookalike.descriptors.meaning import meaning
 from lookalike.descriptors.min_max import min_max
 from lookalike.descriptors.outline import outline
 from lookalike.descriptors.palette import palette
@@ -22,18 +22,19 @@ from lookalike.descriptors.patterns import patterns
 from lookalike.descriptors.rays import rays, rays_distance
 from lookalike.descriptors.second_order import second_order
 from lookalike.descriptors.surface import Surface, on_surface
-from lookalike.encoders.siglip import Siglip
+from lookalike.encoders.encoder import Encoder
 from lookalike.errors import InputError
 from lookalike.pictures.picture import Picture
 
 
 def _modern(name: str, family: str, function: Callable[[Picture], Floats]) -> Descriptor:
-    return Descriptor(name, family, each(function), cosine, half_precision=True)
+    return Descriptor(name, family, each(function), unit_cosine, half_precision=True)
 
 
 def paper_texture(
     name: str, function: Callable[[Surface], Floats], preprocess: bool = True
 ) -> Descriptor:
+    """One of Abdulsalam's descriptors, with or without that paper's preprocessing."""
     describe = each(on_surface(function, preprocess))
     return Descriptor(name, "texture", describe, mixed_units=True, automatic=False)
 
@@ -61,43 +62,29 @@ CLASSIC = (
 
 
 class Profile(NamedTuple):
-    """Attributes:
-    measure: The descriptors that the stored neighbour lists are built on.
-    schedule: The tokens left after each layer of the encoder; None for no encoder.
-    keypoint_side: The size at which keypoints are sought. Smaller finds fewer small crops.
+    """A choice between quality and speed.
+
+    Attributes:
+        base: The descriptors that the stored neighbour lists are built on.
+        has_encoder: Whether it runs a model, and so has the descriptor `meaning`.
+        keypoint_side: The size at which keypoints are sought. Smaller finds fewer small crops.
     """
 
-    measure: tuple[str, ...]
-    schedule: tuple[int, ...] | None
+    base: tuple[str, ...]
+    has_encoder: bool
     keypoint_side: int = KEYPOINT_SIDE
 
 
 PROFILES = {
-    "best": Profile(("meaning",), (196, 196, 196, 176, 150, 130, 130, 110, 110, 110, 110, 72)),
-    "fast": Profile(("meaning",), (144, 108, 86, 66, 66, 50, 50, 50, 38, 38, 38, 18), 96),
-    "classic": Profile(("outline", "edges", "palette", "patterns", "grain"), None),
+    "best": Profile(("meaning",), has_encoder=True),
+    "fast": Profile(("meaning",), has_encoder=True, keypoint_side=96),
+    "classic": Profile(("outline", "edges", "palette", "patterns", "grain"), has_encoder=False),
 }
 
 
-def model_for(
-    profile: str, folder: str | os.PathLike[str] | None = None, device: str | None = None
-) -> Siglip | None:
-    if profile not in PROFILES:
-        raise InputError(f"no profile '{profile}'; choose from {', '.join(PROFILES)}")
-    if (schedule := PROFILES[profile].schedule) is None:
-        return None
-    folder = folder or os.environ.get("LOOKALIKE_MODEL")
-    device = device or os.environ.get("LOOKALIKE_DEVICE") or "cpu"
-    return Siglip(schedule, Path(folder).expanduser().resolve() if folder else None, device)
-
-
-def built_in(model: Siglip | None) -> tuple[Descriptor, ...]:
-    if model is None:
-        return CLASSIC
-    meaning = Descriptor(
-        "meaning", "meaning", Meaning(model), cosine, model.version, half_precision=True
-    )
-    return (meaning, *CLASSIC)
+def built_in(encoder: Encoder | None) -> tuple[Descriptor, ...]:
+    """The descriptors of a profile with this encoder, or with none."""
+    return (meaning(encoder), *CLASSIC) if encoder else CLASSIC
 
 
 def resolve(
@@ -106,6 +93,8 @@ def resolve(
     """Weights by descriptor, from families or descriptors. A family's members share its weight."""
     weights: dict[str, float] = {}
     for asked, weight in (by if isinstance(by, Mapping) else dict.fromkeys(by, 1.0)).items():
+        check_type("a name in `by`", asked, str, "text")
+        check_type(f"the weight of '{asked}'", weight, numbers.Real, "a number")
         if not 0 <= weight < float("inf"):
             raise InputError(f"the weight of '{asked}' must be zero or more, not {weight}")
         members = _members(asked.strip(), descriptors)

@@ -8,12 +8,15 @@ from pathlib import Path
 from typing import Literal
 
 from lookalike.catalogue.files import PictureFile, identity
+from lookalike.catalogue.notebook import thumbnails
 from lookalike.catalogue.view import View
 from lookalike.copies.match import Match
 from lookalike.copies.wording import describe_edit
 from lookalike.duplicates.clustering import merit, stars
 from lookalike.duplicates.pairing import Link, Pairing
 from lookalike.indexing.update import Progress
+from lookalike.records import Record
+from lookalike.store.files import File
 from lookalike.store.settings import Settings
 
 Role = Literal["best", "identical", "copy"]
@@ -21,21 +24,29 @@ Role = Literal["best", "identical", "copy"]
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Member(PictureFile):
-    """Attributes:
-    relation: `best`; `identical` to an earlier member of the group; or an edited `copy`.
-    edit: How it differs from the best, in words.
+    """A file of a group.
+
+    Attributes:
+        relation: `best`; `identical` to an earlier member of the group; or an edited `copy`.
+        edit: How it differs from the best, in words.
     """
 
     relation: Role
     edit: str | None = None
 
-    def as_dict(self) -> dict[str, object]:
-        return super().as_dict() | {"relation": self.relation, "edit": self.edit}
+    @property
+    def caption(self) -> str:
+        """What stands under its thumbnail in a notebook."""
+        return f"{self.path.name}: {self.edit or self.relation}"
 
 
 @dataclass(frozen=True)
-class Group:
-    """The best file first."""
+class Group(Record):
+    """Files that hold one picture.
+
+    Attributes:
+        members: The best file first.
+    """
 
     members: tuple[Member, ...]
 
@@ -59,8 +70,11 @@ class Group:
         return len(self.members)
 
     def as_dict(self) -> dict[str, object]:
-        members = [member.as_dict() for member in self.members]
-        return {"best": self.best.record.path, "spare_bytes": self.spare_bytes, "members": members}
+        """The members, with the best one's path and `spare_bytes`, as JSON takes them."""
+        return {"best": str(self.best.path), "spare_bytes": self.spare_bytes, **super().as_dict()}
+
+    def _repr_html_(self) -> str:
+        return f'<div style="border-top:1px solid #8884">{thumbnails(self.members)}</div>'
 
 
 def find_duplicates(
@@ -68,20 +82,16 @@ def find_duplicates(
 ) -> list[Group]:
     """With `side_of`, only groups that hold paths for which it is true and paths for which not."""
     units = _units(view)
-    sides = side_of and {
-        row: {side_of(f.record.path) for f in files} for row, files in units.items()
-    }
+    sides = side_of and {row: {side_of(f.path) for f in files} for row, files in units.items()}
     links = Pairing(view, units, sides).links(progress)
     distinct = Settings(view.database).distinctions()
 
     def are_distinct(first: int, second: int) -> bool:
-        hashes = ({file.record.hash for file in units[row]} for row in (first, second))
+        hashes = ({file.hash for file in units[row]} for row in (first, second))
         return bool(distinct) and any((min(p), max(p)) in distinct for p in product(*hashes))
 
-    def is_dismissed(files: Sequence[PictureFile]) -> bool:
-        return all(
-            tuple(sorted((a.record.hash, b.record.hash))) in distinct for a, b in pairwise(files)
-        )
+    def is_dismissed(files: Sequence[File]) -> bool:
+        return all(tuple(sorted((a.hash, b.hash))) in distinct for a, b in pairwise(files))
 
     precedence = {
         row: (-f[0].width * f[0].height, int(view.snapshot.order[row])) for row, f in units.items()
@@ -91,29 +101,25 @@ def find_duplicates(
     clusters += [[row] for row in units if row not in grouped and not is_dismissed(units[row])]
     groups = [_group(cluster, units, links, view) for cluster in clusters]
     if side_of:
-        groups = [group for group in groups if len({side_of(m.record.path) for m in group}) > 1]
-    return sorted(
-        groups, key=lambda group: (-group.spare_bytes, -len(group), group.best.record.hash)
-    )
+        groups = [group for group in groups if len({side_of(str(m.path)) for m in group}) > 1]
+    return sorted(groups, key=lambda group: (-group.spare_bytes, -len(group), group.best.sha256))
 
 
-def _units(view: View) -> dict[int, list[PictureFile]]:
+def _units(view: View) -> dict[int, list[File]]:
     """The files with the same bytes or pixels, under the row of the lowest hash among them."""
     files, rows = view.listing
     row_of = {file.content: row for file, row in zip(files, rows.tolist(), strict=True)}
-    by_pixels: dict[bytes, list[PictureFile]] = {}
+    by_pixels: dict[bytes, list[File]] = {}
     for file in view.present(files):
-        by_pixels.setdefault(file.record.pixel_hash or file.record.hash, []).append(file)
+        by_pixels.setdefault(file.pixel_hash or file.hash, []).append(file)
     units = {}
     for same in by_pixels.values():
-        row = row_of[min(same, key=lambda file: file.record.hash).record.content]
+        row = row_of[min(same, key=lambda file: file.hash).content]
         if len(same) > 1:
             # Of several links to one file, the real name is the one to show.
-            same.sort(
-                key=lambda f: (os.path.realpath(f) != f.record.path, -f.size, f.record.modified)
-            )
+            same.sort(key=lambda f: (os.path.realpath(f.path) != f.path, -f.size, f.modified))
             same = sorted(
-                {identity(file): file for file in reversed(same)}.values(), key=same.index
+                {identity(file.path): file for file in reversed(same)}.values(), key=same.index
             )
         units[row] = same
     return units
@@ -121,7 +127,7 @@ def _units(view: View) -> dict[int, list[PictureFile]]:
 
 def _group(
     cluster: Sequence[int],
-    units: Mapping[int, Sequence[PictureFile]],
+    units: Mapping[int, Sequence[File]],
     links: Mapping[tuple[int, int], Link],
     view: View,
 ) -> Group:
@@ -156,7 +162,7 @@ def _group(
         )
         for position, file in enumerate(units[row]):
             role: Role = "identical" if position else "copy" if edit else "best"
-            members.append(Member(file.record, file.offline, relation=role, edit=edit))
+            members.append(Member.of(file, relation=role, edit=edit))
     return Group(tuple(members))
 
 

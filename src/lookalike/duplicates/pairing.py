@@ -43,7 +43,7 @@ class Pairing:
         self, view: View, rows: Collection[int], sides: Mapping[int, set[bool]] | None
     ) -> None:
         self._view, self._rows, self._sides = view, rows, sides
-        self._verdicts: dict[tuple[Pair, bool], Link | None] = view.snapshot.remember("links", dict)
+        self._verdicts = view.cached(_verdicts)
 
     def links(self, progress: Progress) -> dict[Pair, Link]:
         rows, links = list(self._rows), dict[Pair, Link]()
@@ -113,6 +113,10 @@ class Pairing:
             match = verify(both[0], both[1], thorough or is_first) if len(both) == 2 else None
             self._verdicts[pair, thorough] = _linked(match) if match else None
         return self._verdicts[pair, thorough]
+
+
+def _verdicts(view: View) -> dict[tuple[Pair, bool], Link | None]:
+    return {}
 
 
 def _linked(match: Match) -> Link | None:

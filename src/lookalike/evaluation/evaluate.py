@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from lookalike.arguments import FilePath, check_count, listed
 from lookalike.arrays import Array, Floats, Rows
-from lookalike.catalogue.library import FolderPath, Library
-from lookalike.catalogue.view import View
-from lookalike.errors import InputError
+from lookalike.catalogue.files import PictureFile
+from lookalike.catalogue.library import Library
 from lookalike.evaluation.judgements import Judgements
 from lookalike.evaluation.labels import load_judgements
 from lookalike.evaluation.metrics import all_metrics, interpolated_precisions
@@ -42,7 +42,18 @@ class Run:
 
 @dataclass(frozen=True)
 class Evaluation:
-    view: View
+    """How well some methods rank a labelled collection.
+
+    Attributes:
+        folders: The collection's folders.
+        files: Its files, in order of path. `judgements` and `runs` give positions in this list.
+        judgements: Which are relevant to which.
+        runs: Each method's results.
+        k: The cut-off of precision and recall.
+    """
+
+    folders: Sequence[str]
+    files: Sequence[PictureFile]
     judgements: Judgements
     runs: Mapping[str, Run]
     k: int
@@ -101,39 +112,32 @@ class Evaluation:
 def evaluate(
     library: Library,
     methods: Sequence[str] | Mapping[str, str | Ranker],
-    labels: FolderPath | None,
+    labels: FilePath | None,
     k: int,
     progress: Progress,
 ) -> Evaluation:
-    if k < 1:
-        raise InputError("k must be 1 or more")
+    """Do the work of `Collection.evaluate`."""
+    check_count("k", k, least=1)
+    descriptors = library.setup.descriptors
     if not isinstance(methods, Mapping):
-        usual = ["auto", *{"meaning"} & set(library.descriptors), "two-stage", "selected"]
-        methods = {
-            name: name for name in ([methods] if isinstance(methods, str) else methods or usual)
-        }
-    rankers = {name: make_ranker(method, library.descriptors) for name, method in methods.items()}
-    view = library.view()
-    files, rows = view.listing
-    judgements = load_judgements(labels, [file.path for file in files], library.roots)
-    runs, count = {}, len(judgements.queries)
-    for number, (name, ranker) in enumerate(rankers.items()):
-        results = []
-        for query in judgements.queries:
-            order = ranked_others(ranker, view.snapshot, rows, query)
-            gains = judgements.gains(query)[order]
-            results.append(
-                (
-                    all_metrics(gains, k),
-                    interpolated_precisions(gains),
-                    order[:RUN_DEPTH].astype(np.int32),
-                )
-            )
-            progress(number * count + len(results), len(rankers) * count)
-        metrics, curves, tops = zip(*results, strict=True)
-        scores = {metric: np.array([each[metric] for each in metrics]) for metric in metrics[0]}
-        runs[name] = Run(scores, np.array(curves), np.array(tops))
-    return Evaluation(view, judgements, runs, k)
+        usual = ["auto", *{"meaning"} & set(descriptors), "two-stage", "selected"]
+        methods = {name: name for name in listed("methods", methods, str, "names") or usual}
+    rankers = {name: make_ranker(method, descriptors) for name, method in methods.items()}
+    with library.ranking() as view:
+        files, rows = view.listing
+        judgements = load_judgements(labels, [file.path for file in files], library.roots)
+        runs, count = {}, len(judgements.queries)
+        for number, (name, ranker) in enumerate(rankers.items()):
+            results = []
+            for query in judgements.queries:
+                order = ranked_others(ranker, view.snapshot, rows, query)
+                gains, top = judgements.gains(query)[order], order[:RUN_DEPTH].astype(np.int32)
+                results.append((all_metrics(gains, k), interpolated_precisions(gains), top))
+                progress(number * count + len(results), len(rankers) * count)
+            metrics, curves, tops = zip(*results, strict=True)
+            scores = {metric: np.array([each[metric] for each in metrics]) for metric in metrics[0]}
+            runs[name] = Run(scores, np.array(curves), np.array(tops))
+    return Evaluation(library.roots, [*map(PictureFile.of, files)], judgements, runs, k)
 
 
 def ranked_others(ranker: Ranker, snapshot: Snapshot, rows: Rows, query: int) -> Array:

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from lookalike.catalogue.previews import stored_preview
 from lookalike.evaluation.evaluate import Evaluation
 from lookalike.evaluation.pages import png, write_page
 from lookalike.evaluation.tables import Table
 from lookalike.evaluation.trec import write_trec
+from lookalike.store.database import Database
 
 _WORST, _SHOWN = 10, 7
 
@@ -26,8 +28,7 @@ def write_report(evaluation: Evaluation, folder: Path) -> Path:
     write_page(
         folder / "report.html",
         "report.html",
-        title="Evaluation of "
-        + ", ".join(os.path.basename(x.path) for x in evaluation.view.folders),
+        title="Evaluation of " + ", ".join(map(os.path.basename, evaluation.folders)),
         tables=tables,
         figures={"Interpolated precision and recall": png(_curves(evaluation))},
         worst=_worst_queries(evaluation),
@@ -50,15 +51,14 @@ def _curves(evaluation: Evaluation) -> Figure:
 
 def _worst_queries(evaluation: Evaluation) -> list[dict[str, Any]]:
     run, judgements = next(iter(evaluation.runs.values())), evaluation.judgements
-    files, rows = evaluation.view.listing
+    files, database = evaluation.files, Database()
     worst = []
     for index in run.scores["map"].argsort()[:_WORST]:
         query = judgements.queries[index]
         shown, gains = [query, *run.tops[index][:_SHOWN]], judgements.gains(query)
-        prints = evaluation.view.prints(rows[shown].tolist())
         pictures = [
             {
-                "preview": prints[rows[x]].preview,
+                "preview": stored_preview(database, files[x].sha256) or b"",
                 "caption": judgements.labels.get(x) or os.path.basename(files[x].path),
                 "kind": "query" if x == query else "right" if gains[x] else "wrong",
             }

@@ -11,11 +11,9 @@ from lookalike.evaluation.evaluate import Evaluation
 
 def write_trec(evaluation: Evaluation, folder: Path) -> None:
     """`qrels.txt` and a `.run` file for each method. Ids are percent-encoded relative paths."""
-    roots, judgements = evaluation.view.folders, evaluation.judgements
-    top = os.path.join(roots[0].path, "") if len(roots) == 1 else ""
-    paths = (
-        file.path.removeprefix(top).replace(os.sep, "/") for file in evaluation.view.listing[0]
-    )
+    roots, judgements = evaluation.folders, evaluation.judgements
+    top = os.path.join(roots[0], "") if len(roots) == 1 else ""
+    paths = (str(file.path).removeprefix(top).replace(os.sep, "/") for file in evaluation.files)
     ids = [quote(os.fsencode(path)) for path in paths]
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "qrels.txt").open("w") as stream:

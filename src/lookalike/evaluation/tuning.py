@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lookalike.arguments import FilePath
 from lookalike.arrays import Array, Floats, Mask, Rows
-from lookalike.catalogue.library import FolderPath, Library
+from lookalike.catalogue.library import Library
 from lookalike.catalogue.view import View
 from lookalike.errors import InputError
 from lookalike.evaluation.evaluate import ranked_others
@@ -20,6 +21,7 @@ from lookalike.ranking.auto import Auto
 from lookalike.ranking.concat import V1_TO_V4, Selected
 from lookalike.ranking.neighbours import with_lists
 from lookalike.ranking.ranker import Ranker
+from lookalike.ranking.scaling import features
 from lookalike.ranking.selection import select_with_labels
 from lookalike.ranking.snapshot import Snapshot, Tuning
 
@@ -61,7 +63,7 @@ class TuningReport:
         return {"methods": methods, "weights": self.tuning.weights}
 
 
-def tune(library: Library, labels: FolderPath | None, progress: Progress) -> TuningReport:
+def tune(library: Library, labels: FilePath | None, progress: Progress) -> TuningReport:
     view = library.view()
     judgements = load_judgements(labels, [file.path for file in view.listing[0]], library.roots)
     rows, classes = _chosen(view, judgements.classes)
@@ -126,7 +128,7 @@ def _learn_weights(snapshot: Snapshot, classes: Array) -> Tuning:
 
     weights: dict[str, float] = {}
     best = quality(weights)
-    for name in (name for name in snapshot.automatic if [name] != list(snapshot.measure)):
+    for name in (name for name in snapshot.automatic if [name] != list(snapshot.base)):
         reached, step = max((quality(weights | {name: step}), step) for step in _STEPS)
         if reached > best + _LEAST_GAIN:
             weights[name], best = step, reached
@@ -134,5 +136,5 @@ def _learn_weights(snapshot: Snapshot, classes: Array) -> Tuning:
 
 
 def _learn_features(snapshot: Snapshot, classes: Array) -> Tuning:
-    features = snapshot.features(V1_TO_V4, snapshot.live)
-    return Tuning(selection=select_with_labels(features, classes, features.shape[1] // 2).tolist())
+    joined = features(snapshot, V1_TO_V4, snapshot.live)
+    return Tuning(selection=select_with_labels(joined, classes, joined.shape[1] // 2).tolist())

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from lookalike.indexing.reading import reader_version
-from lookalike.pictures.walk import Listing, Stamp
+from lookalike.pictures.walk import Listing, Stamp, is_within
 from lookalike.store.files import Known
-from lookalike.store.folders import is_within
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,9 @@ import os
 from collections.abc import Collection
 from typing import Any
 
-from lookalike.descriptors.table import built_in, model_for
+from lookalike.descriptors.descriptor import Descriptor
+from lookalike.encoders.encoder import Encoder
+from lookalike.encoders.table import load_encoder
 from lookalike.errors import InputError, LookalikeError
 from lookalike.indexing.describing import Recipe
 from lookalike.pictures.decode import open_file
@@ -17,16 +19,21 @@ _WAIT_SECONDS = 30
 
 
 class ClusterWorkers:
-    def __init__(self, address: str, profile: str, recipe: Recipe) -> None:
+    def __init__(
+        self,
+        address: str,
+        profile: str,
+        model: str | Encoder | None,
+        own: tuple[Descriptor, ...],
+        fingerprints: frozenset[str],
+    ) -> None:
         try:
             import distributed
         except ImportError:
             raise InputError(
                 'a cluster needs an extra: run `pip install ".[cluster]"` in the source folder'
             ) from None
-        names = {descriptor.name for descriptor in built_in(model_for(profile))}
-        own = tuple(d for d in recipe.descriptors if d.name not in names)
-        self._job = _Job(profile, own, recipe.fingerprints)
+        self._job = _Job(profile, model, own, fingerprints)
         self._budget = Budget(_BYTES_IN_FLIGHT)
         self._killed = distributed.KilledWorker
         try:
@@ -56,11 +63,15 @@ class _Job:
     """Runs on a worker, with the worker's own code and model, and refuses if those differ."""
 
     profile: str
-    own: tuple[Any, ...]
+    model: str | Encoder | None
+    own: tuple[Descriptor, ...]
     fingerprints: frozenset[str]
 
     def __call__(self, data: bytes, name: str, wanted: list[str]) -> Description:
-        recipe = Recipe.of(self.profile, model_for(self.profile), self.own)
+        encoder = self.model
+        if isinstance(encoder, str):
+            encoder = load_encoder(os.environ.get("LOOKALIKE_MODEL") or encoder, self.profile)
+        recipe = Recipe.of(self.profile, encoder, self.own)
         if differing := recipe.fingerprints ^ self.fingerprints:
             names = ", ".join(sorted({text.split(":")[0].lstrip("+") for text in differing}))
             raise LookalikeError(

@@ -8,13 +8,13 @@ from functools import cached_property
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.descriptors.keypoints import KEYPOINTS_VERSION, find_keypoints
 from lookalike.descriptors.table import PROFILES, built_in
-from lookalike.encoders.siglip import Siglip
+from lookalike.encoders.encoder import Encoder
 from lookalike.pictures.decode import decode_stream
-from lookalike.pictures.picture import DECODER_VERSION, Picture
+from lookalike.pictures.picture import Picture
 from lookalike.pictures.preview import make_preview
 from lookalike.store.results import Description, Facts
 
-PREVIEW = f"+preview:1:{DECODER_VERSION}"
+PREVIEW = "+preview:1"
 
 
 @dataclass(frozen=True)
@@ -23,17 +23,17 @@ class Recipe:
 
     descriptors: tuple[Descriptor, ...]
     keypoint_side: int
-    uses_model: bool
+    encoder: Encoder | None
 
     @classmethod
-    def of(cls, profile: str, model: Siglip | None, own: Sequence[Descriptor]) -> "Recipe":
+    def of(cls, profile: str, encoder: Encoder | None, own: Sequence[Descriptor]) -> "Recipe":
         """A profile's descriptors, and a user's `own`."""
-        return cls((*built_in(model), *own), PROFILES[profile].keypoint_side, model is not None)
+        return cls((*built_in(encoder), *own), PROFILES[profile].keypoint_side, encoder)
 
     @property
     def keypoints(self) -> str:
         """Their fingerprint."""
-        return f"+keypoints:{KEYPOINTS_VERSION}:{self.keypoint_side}:{DECODER_VERSION}"
+        return f"+keypoints:{KEYPOINTS_VERSION}:{self.keypoint_side}"
 
     @cached_property
     def fingerprints(self) -> frozenset[str]:
@@ -41,7 +41,9 @@ class Recipe:
 
     def describe(self, picture: Picture, wanted: Collection[str]) -> Description:
         values = {
-            d.fingerprint: d.encode(picture) for d in self.descriptors if d.fingerprint in wanted
+            d.fingerprint: d.encode([picture])[0]
+            for d in self.descriptors
+            if d.fingerprint in wanted
         }
         if PREVIEW in wanted:
             values[PREVIEW] = make_preview(picture)

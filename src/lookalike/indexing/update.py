@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
 from itertools import islice
 
 import cv2
@@ -12,11 +11,12 @@ import cv2
 from lookalike.indexing.changes import find_changes
 from lookalike.indexing.describing import Recipe
 from lookalike.indexing.reading import Reader
+from lookalike.indexing.report import Report
 from lookalike.indexing.workers import Workers
 from lookalike.pictures.walk import Stamp, walk
 from lookalike.store.database import Database
 from lookalike.store.files import Files, Known, Outcome
-from lookalike.store.folders import Folder, Folders
+from lookalike.store.folders import Folder, Folders, Scope
 from lookalike.store.forgetting import expire_orphans
 
 COMMIT_SECONDS = 2.0
@@ -26,41 +26,25 @@ Progress = Callable[[int, int], None]
 """Called with the files done and the files to do. An exception from it stops the run cleanly."""
 
 
-@dataclass
-class Report:
-    """What an update did.
-
-    Attributes:
-        added: Files that are new to the index.
-        changed: Files that were read again, because they were touched or lacked a descriptor.
-        removed: Files that have left it.
-        described: Pictures that had to be decoded; a moved or copied file is not among them.
-        skipped: (path, reason) for every picture file or folder that could not be read.
-    """
-
-    added: int = 0
-    changed: int = 0
-    removed: int = 0
-    described: int = 0
-    skipped: list[tuple[str, str]] = field(default_factory=list)
-
-
 def update(
     database: Database,
-    folders: Sequence[Folder],
+    scopes: Sequence[Scope],
     recipe: Recipe,
     start_workers: Callable[[], Workers],
     progress: Progress,
 ) -> Report:
     """`start_workers` is called only if there is something to read."""
     files, report, plans = Files(database), Report(), []
-    for folder in folders:
-        listing = walk(folder.path, folder.exclude, folder.anchors)
-        known = files.known(folder, recipe.fingerprints)
+    for scope in scopes:
+        folder = scope.folder
+        listing = walk(folder.path, folder.exclude, folder.anchors, below=scope.path)
+        known = files.known(scope, recipe.fingerprints)
         changes = find_changes(listing, known)
-        files.commit(folder, [], changes.gone)
-        Folders(database).note_walk(folder, listing.anchors, listing.problems)
-        report.removed += sum(not known[path].problem for path in changes.gone)
+        # A subfolder with nothing in it may be a drive that is not mounted. Its parent will tell.
+        gone = changes.gone if listing.files or not scope.is_subfolder else []
+        files.commit(folder, [], gone)
+        Folders(database).note_walk(scope, listing.anchors, listing.problems)
+        report.removed += sum(not known[path].problem for path in gone)
         report.skipped += listing.problems.items()
         plans.append((folder, known, changes.to_read))
     done, total = 0, sum(len(to_read) for _, _, to_read in plans)
@@ -78,8 +62,8 @@ def update(
                     for finished in outcomes:
                         batch.add(finished)
                         progress(done := done + len(finished), total)
-    for folder in folders:
-        report.skipped += files.problems(folder).items()
+    for scope in scopes:
+        report.skipped += files.problems(scope).items()
     report.skipped.sort()
     expire_orphans(database)
     return report

@@ -28,7 +28,7 @@ class LocalWorkers:
         self._recipe, self._journal = recipe, journal
         # The spare thread fills the gaps in which others wait for a disk or the interpreter.
         busy = usable_cores() + 1
-        self.capacity = threads or busy * (BATCH if recipe.uses_model else 1)
+        self.capacity = threads or busy * (BATCH if recipe.encoder else 1)
         # A file's time to decode must not start while it only waits for its turn.
         self._decoder, self._turns = PatientDecoder(threads or busy), Semaphore(threads or busy)
         # Once it has freed a block this large, glibc stops handing each picture's scratch memory

@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from lookalike.arrays import Floats, Mask, Rows
 from lookalike.descriptors.table import resolve
+from lookalike.ranking.copies_first import CopiesFirst
 from lookalike.ranking.graph import FusedGraph
 from lookalike.ranking.lists import NEIGHBOURS
 from lookalike.ranking.neighbours import build_lists, measured, nearest
 from lookalike.ranking.plain import Plain
 from lookalike.ranking.query import Example, Query
-from lookalike.ranking.ranker import Ranking, best_first
+from lookalike.ranking.ranker import Ranker, Ranking, best_first
 from lookalike.ranking.snapshot import Snapshot
-from lookalike.ranking.steering import Direct, reweighted, stacked, typical_spread
+from lookalike.ranking.steering import Direct, reweighted, stacked, typical_deviation
 
 WHOLE_GRAPH = 5000
 """Up to this many rows, one graph serves every query. Beyond it, each gets its own region."""
@@ -27,11 +29,13 @@ _DIRECT, _DIRECT_FOR_HINTS, _NEAR_THE_TOP = 0.05, 0.6, 0.2
 
 @dataclass(frozen=True)
 class Auto:
-    """Attributes:
-    by: Families or descriptors to use, perhaps with weights, instead of the automatic choice.
-    fusion: Whether evidence beyond the profile's measure may earn a weight.
-    graph: Whether to re-rank by diffusion.
-    copies: Whether a search verifies edited copies and puts them first.
+    """The default method: copies first, then fused evidence, re-ranked on a neighbour graph.
+
+    Attributes:
+        by: Families or descriptors to use, perhaps with weights, instead of the automatic choice.
+        fusion: Whether evidence beyond the base descriptors may earn a weight.
+        graph: Whether to re-rank by diffusion.
+        copies: Whether a search verifies edited copies and puts them first.
     """
 
     by: Sequence[str] | Mapping[str, float] = ()
@@ -42,14 +46,30 @@ class Auto:
     def rank(
         self, query: Query, snapshot: Snapshot, candidates: Rows | None = None, k: int | None = None
     ) -> Ranking:
-        measure = dict.fromkeys(snapshot.measure, 1.0)
+        """See `Ranker.rank`."""
+        ranker: Ranker = _Similar(self.by, self.fusion, self.graph)
+        if not self.by and not query.hints:
+            ranker = CopiesFirst(ranker, verify=self.copies)
+        return ranker.rank(query, snapshot, candidates, k)
+
+
+@dataclass(frozen=True)
+class _Similar:
+    by: Sequence[str] | Mapping[str, float]
+    fusion: bool
+    graph: bool
+
+    def rank(
+        self, query: Query, snapshot: Snapshot, candidates: Rows | None = None, k: int | None = None
+    ) -> Ranking:
+        measure = dict.fromkeys(snapshot.base, 1.0)
         if self.by:
             chosen = resolve(self.by, snapshot.descriptors)
             if len(chosen) == 1 and set(query.hints) <= set(chosen):
                 return Plain(*chosen).rank(query, snapshot, candidates, k)
-            measure = {name: w / typical_spread(snapshot, name) for name, w in chosen.items()}
+            measure = {name: w / typical_deviation(snapshot, name) for name, w in chosen.items()}
         graph = self._graph(query, snapshot, measure)
-        plain = Direct(query, snapshot, measure).remoteness(query.likes, graph.rows)
+        plain = Direct(query, snapshot, measure).log_distance(query.likes, graph.rows)
         direct = Direct(query, snapshot, reweighted(query, snapshot, _weights(graph, plain)))
         rows, scores = graph.rows, self._scores(direct, graph)
         if self.graph and len(query.likes) == 1 and not query.hints and not query.unlikes:
@@ -63,39 +83,28 @@ class Auto:
             rest = rest[graph.nodes(rest) < 0]
             rows = np.concatenate([rows, rest])
             scores = np.concatenate([scores, -12 + np.tanh(direct.scores(rest) / 8)])
-        counted = {x: w * typical_spread(snapshot, x) for x, w in direct.weights.items()}
+        counted = {x: w * typical_deviation(snapshot, x) for x, w in direct.weights.items()}
         counted = {x: w / sum(counted.values()) for x, w in counted.items() if query.likes}
         counted |= {name: counted.get(name, 0) + 1 for name in query.hints}
         return best_first(snapshot, rows, _squashed(scores), counted, k)
 
     def _graph(self, query: Query, snapshot: Snapshot, measure: Mapping[str, float]) -> FusedGraph:
-        stored = None if self.by else snapshot.lists
-        extra = snapshot.tuning.weights if self.fusion and not self.by else {}
-        names = list(measure) if self.by else snapshot.automatic
-
-        def over(rows: Rows) -> FusedGraph:
-            if stored:
-                return FusedGraph(stored.of(rows), names, measure, extra)
-            part = snapshot.subset(rows)
-            lists = build_lists(part, part.live, measure, names)
-            neighbours = np.where(lists.neighbours < 0, -1, rows[lists.neighbours])
-            return FusedGraph(
-                replace(lists, owners=rows, neighbours=neighbours), names, measure, extra
-            )
-
+        tuned = snapshot.tuning.weights if self.fusion and not self.by else {}
+        extra = None if tuned is None else tuple(tuned.items())
+        plan = _GraphPlan(tuple(measure.items()), extra, on_stored_lists=not self.by)
         if len(snapshot.live) <= (_WHOLE_BY_CHOICE if self.by else WHOLE_GRAPH):
-            key = ("graph", bool(self.by), *measure.items(), extra is None or tuple(extra.items()))
-            return snapshot.remember(key, lambda: over(snapshot.live))
+            return snapshot.cached(_whole_graph, plan)
+        stored = snapshot.lists if plan.on_stored_lists else None
         closest = shortlist(query, snapshot, measure, _NEAREST)
         if stored:
             beyond = stored.of(closest[:_EXPANDED]).neighbours.T.ravel()
             found = np.concatenate([closest, beyond[beyond >= 0]])
             closest = found[np.sort(np.unique(found, return_index=True)[1])][:_REGION]
-        return over(np.sort(closest))
+        return _graph_over(snapshot, plan, np.sort(closest))
 
     def _scores(self, direct: Direct, graph: FusedGraph) -> Floats:
         query = direct.query
-        remote = direct.remoteness([*query.likes, *query.unlikes], graph.rows)
+        remote = direct.log_distance([*query.likes, *query.unlikes], graph.rows)
         scores = direct.scores(graph.rows, remote)
         if not self.graph or len(graph.rows) < 3:
             return scores - 6
@@ -110,11 +119,32 @@ class Auto:
         return np.asarray(np.log(reached + _FLOOR) + _DIRECT * scores + _NEAR_THE_TOP * near**3)
 
 
+class _GraphPlan(NamedTuple):
+    measure: tuple[tuple[str, float], ...]
+    extra: tuple[tuple[str, float], ...] | None
+    on_stored_lists: bool
+
+
+def _whole_graph(snapshot: Snapshot, plan: _GraphPlan) -> FusedGraph:
+    return _graph_over(snapshot, plan, snapshot.live)
+
+
+def _graph_over(snapshot: Snapshot, plan: _GraphPlan, rows: Rows) -> FusedGraph:
+    measure, extra = dict(plan.measure), None if plan.extra is None else dict(plan.extra)
+    names = snapshot.automatic if plan.on_stored_lists else list(measure)
+    if plan.on_stored_lists and snapshot.lists:
+        return FusedGraph(snapshot.lists.of(rows), names, measure, extra)
+    part = snapshot.subset(rows)
+    lists = build_lists(part, part.live, measure, names)
+    neighbours = np.where(lists.neighbours < 0, -1, rows[lists.neighbours])
+    return FusedGraph(replace(lists, owners=rows, neighbours=neighbours), names, measure, extra)
+
+
 def shortlist(query: Query, snapshot: Snapshot, measure: Mapping[str, float], count: int) -> Rows:
     """The rows nearest to the query by direct evidence alone, nearest first."""
     rows = snapshot.live
-    if snapshot.index and not query.hints and list(measure) == list(snapshot.measure):
-        vectors = stacked(query.likes, snapshot.measure)
+    if snapshot.index and not query.hints and list(measure) == list(snapshot.base):
+        vectors = stacked(query.likes, snapshot.base)
         rows = np.sort(snapshot.index.shortlist(vectors, 2 * count), axis=None)
         rows = rows[(np.diff(rows, prepend=-1) > 0) & snapshot.alive[rows]]
     if len(query.likes) == 1 and not query.hints and not query.unlikes:

@@ -12,6 +12,7 @@ from lookalike.descriptors.table import PAPER_TEXTURES, resolve
 from lookalike.errors import InputError
 from lookalike.ranking.query import Query
 from lookalike.ranking.ranker import Ranking, best_first
+from lookalike.ranking.scaling import concatenated, features
 from lookalike.ranking.selection import select_without_labels
 from lookalike.ranking.snapshot import Snapshot
 
@@ -40,10 +41,10 @@ class Concat:
             return joined if selection is None else joined @ selection
 
         targets = {name: query.targets(name) for name in names}
-        vectors = fused(snapshot.joined(names, {name: targets[name][0] for name in names}))
+        vectors = fused(concatenated(snapshot, names, {name: targets[name][0] for name in names}))
         blocks = np.split(rows, range(_BLOCK, len(rows), _BLOCK))
         distances = np.hstack(
-            [euclidean(vectors, fused(snapshot.features(names, b))) for b in blocks]
+            [euclidean(vectors, fused(features(snapshot, names, b))) for b in blocks]
         )
         owners = np.repeat(names, [snapshot.vectors[name].shape[1] for name in names])
         counts = Counter(names if selection is None else owners[selection.any(1)].tolist())
@@ -67,7 +68,8 @@ class Selected(Concat):
         if not 0 <= self.count <= width:
             raise InputError(f"count must be 1 to {width}, or 0 for half")
         count = self.count or max(1, width // 2)
-        return snapshot.remember(
-            ("selected", count, *names),
-            lambda: select_without_labels(snapshot.features(names, snapshot.sample), count),
-        )
+        return snapshot.cached(_selection, tuple(names), count)
+
+
+def _selection(snapshot: Snapshot, names: tuple[str, ...], count: int) -> Floats:
+    return select_without_labels(features(snapshot, names, snapshot.sample), count)

@@ -7,7 +7,7 @@ import numpy as np
 from lookalike.arrays import Floats, Rows
 from lookalike.ranking.agreement import agreement, deviations, earned_weight
 from lookalike.ranking.lists import NEIGHBOURS, NeighbourLists
-from lookalike.ranking.neighbours import remoteness
+from lookalike.ranking.neighbours import log_distance
 
 _DAMPING = 0.985
 _BY_RANK = np.exp(-np.arange(NEIGHBOURS, dtype=np.float32) / 10)
@@ -39,7 +39,7 @@ class FusedGraph:
         self._places[self.rows] = np.arange(1, len(self.rows) + 1)
         self.length = max(1, int((lists.neighbours >= 0).sum(1).max()))
         neighbours = self.nodes(lists.neighbours[:, : self.length])
-        remote = remoteness(lists.distances[:, : self.length])
+        remote = log_distance(lists.distances[:, : self.length])
         base = np.array([measure.get(name, 0) for name in names], np.float32)
         deviation = deviations(remote)
         self.spread = deviation.mean(0) + 1e-3

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from lookalike.arguments import check_type
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.descriptors.table import resolve
 from lookalike.errors import InputError
@@ -37,6 +38,7 @@ def make_ranker(
     ranker = _named(method, descriptors) if isinstance(method, str) else method
     if not isinstance(ranker, Ranker):
         raise InputError("a method is a name, or an object with a `rank` method")
+    check_type("options", options, Mapping | None, "a mapping from names to values")
     changes = {**(options or {}), **({"by": by} if by else {})}
     known = option_types(ranker)
     for name, value in changes.items():

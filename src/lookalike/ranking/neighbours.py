@@ -16,7 +16,7 @@ _CELLS_AT_ONCE = 2_000_000
 _SHORTLIST = 3 * NEIGHBOURS
 
 
-def remoteness(distances: Floats) -> Floats:
+def log_distance(distances: Floats) -> Floats:
     """Summing logarithms multiplies distances, so descriptors need no common unit."""
     return np.log(np.maximum(distances, 0) + np.float32(SOFTENING))
 
@@ -26,7 +26,7 @@ def measured(
 ) -> Floats:
     """(q, len(rows)) weighted sums of remoteness."""
     parts = (
-        np.float32(weight) * remoteness(snapshot.distances(name, vectors[name], rows))
+        np.float32(weight) * log_distance(snapshot.distances(name, vectors[name], rows))
         for name, weight in measure.items()
     )
     return sum(parts, next(parts))
@@ -59,7 +59,7 @@ def build_lists(
 
 def with_lists(snapshot: Snapshot) -> Snapshot:
     """A snapshot in memory, with the lists that a stored one has."""
-    measure = dict.fromkeys(snapshot.measure, 1.0)
+    measure = dict.fromkeys(snapshot.base, 1.0)
     lists = build_lists(snapshot, snapshot.live, measure, snapshot.automatic)
     return replace(snapshot, lists=lists)
 
@@ -73,10 +73,10 @@ def outdated_rows(snapshot: Snapshot, lists: NeighbourLists, new: Rows, died: bo
         holders = lists.owners[~snapshot.alive[lists.neighbours].all(1)]
         current = lists.of(holders)
         stale.append(holders[~snapshot.alive[current.neighbours].all(1)])
-    columns = [snapshot.automatic.index(name) for name in snapshot.measure]
-    for _, others, values in _scan(snapshot, new, dict.fromkeys(snapshot.measure, 1.0)):
+    columns = [snapshot.automatic.index(name) for name in snapshot.base]
+    for _, others, values in _scan(snapshot, new, dict.fromkeys(snapshot.base, 1.0)):
         old = others < new.min()
-        reach = remoteness(lists.distances[lists.latest[others[old]], -1][:, columns]).sum(1)
+        reach = log_distance(lists.distances[lists.latest[others[old]], -1][:, columns]).sum(1)
         stale.append(others[old][values[old] < reach])
     rows = np.unique(np.concatenate(stale))
     return np.asarray(rows[snapshot.alive[rows]])

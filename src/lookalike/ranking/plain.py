@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from lookalike.arrays import Floats, Rows
-from lookalike.descriptors.distances import cosine
 from lookalike.ranking.query import Query
 from lookalike.ranking.ranker import Ranking, best_first
 from lookalike.ranking.snapshot import Snapshot
@@ -20,7 +19,7 @@ class Plain:
     ) -> Ranking:
         rows = snapshot.live if candidates is None else candidates
         distances = query_distances(query, snapshot, self.descriptor, rows)
-        scores = (snapshot.descriptors[self.descriptor].distance is cosine) - distances
+        scores = snapshot.descriptors[self.descriptor].is_angular - distances
         return best_first(snapshot, rows, scores, {self.descriptor: 1.0}, k)
 
 

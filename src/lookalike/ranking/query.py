@@ -1,11 +1,11 @@
 """A query after its pictures and words have become vectors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from lookalike.arrays import Floats
+from lookalike.arrays import Floats, Rows
 from lookalike.errors import InputError
 
 UNLIKE_WEIGHT = 0.5
@@ -13,18 +13,31 @@ UNLIKE_WEIGHT = 0.5
 
 @dataclass(frozen=True)
 class Example:
-    """One picture's vectors by descriptor, and its row if the collection holds it."""
+    """One picture of a query.
+
+    Attributes:
+        vectors: By descriptor.
+        row: Its row, if the collection holds it.
+        identical: All rows with the same bytes or pixels.
+        find_copies: From the rows that are allowed, or None for all, to its verified copies among
+            them, each with a strength from 0 to 1. None where the picture is not at hand.
+    """
 
     vectors: Mapping[str, Floats]
     row: int | None = None
+    identical: Sequence[int] = ()
+    find_copies: Callable[[Rows | None], Mapping[int, float]] | None = None
 
 
 @dataclass(frozen=True)
 class Query:
-    """Attributes:
-    likes: Pictures to come close to.
-    unlikes: Pictures to keep away from.
-    hints: Vectors that speak to one descriptor only: words to `meaning`, a colour to `palette`.
+    """What a ranker is asked for.
+
+    Attributes:
+        likes: Pictures to come close to.
+        unlikes: Pictures to keep away from.
+        hints: Vectors that speak to one descriptor only: words to `meaning`, a colour to
+            `palette`.
     """
 
     likes: Sequence[Example] = ()

@@ -1,70 +1,75 @@
 """One fixed state of a collection, as rankers see it."""
 
-import threading
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from typing import Any, Protocol, TypeVar, cast
+from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
 from lookalike.arrays import Array, Floats, Mask, Rows
+from lookalike.caching import Cached
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.ranking.lists import NeighbourLists
 from lookalike.ranking.query import Example
-from lookalike.ranking.som import MapOptions, SelfOrganisingMap, train
+from lookalike.ranking.som import SelfOrganisingMap
 
 SAMPLE_SIZE = 2000
-_BLOCK = 16384
-_REMEMBERED = 24
+"""How many rows stand for the collection where its statistics are needed."""
 
-T = TypeVar("T")
-MapKeeper = Callable[["Snapshot", MapOptions, Callable[[], SelfOrganisingMap]], SelfOrganisingMap]
+_BLOCK = 16384
 
 
 class Shortlister(Protocol):
+    """Finds near rows without a scan."""
+
     def shortlist(self, vectors: Mapping[str, Floats], count: int) -> Rows:
-        """(q, about `count`) rows that hold the nearest by the measure; -1 where there are none."""
+        """(q, about `count`) rows that hold the nearest by the base; -1 where there are none."""
         ...
 
 
 @dataclass(frozen=True)
 class Tuning:
-    """What `tune` learned from labels. None leaves the label-free choice in place."""
+    """What `tune` learned from labels. None leaves the label-free choice in place.
+
+    Attributes:
+        weights: What `auto` adds to the base, by descriptor.
+        selection: The matrix by which `selected` makes its fusion vector.
+    """
 
     weights: Mapping[str, float] | None = None
     selection: Sequence[Sequence[float]] | None = None
 
 
 @dataclass(eq=False)
-class Snapshot:
-    """Attributes:
-    vectors: A float32 matrix for each descriptor, with one row for each distinct content.
-    order: The start of each row's content hash. It breaks ties.
-    alive: Which rows the collection still holds.
-    measure: The descriptors that neighbour lists are built on.
-    lists: Stored neighbour lists. Without them, a ranker builds those that it needs.
-    index: Finds candidates without a scan; large collections have one.
-    keep_map: Gives a stored map, or calls `train` and stores the result.
+class Snapshot(Cached):
+    """A collection's arrays at one moment. A row is one distinct picture.
+
+    Attributes:
+        descriptors: By name.
+        vectors: A float32 matrix for each descriptor.
+        order: The start of each row's content hash. It breaks ties.
+        alive: Which rows the collection still holds.
+        base: The descriptors that the neighbour graph is built on.
+        lists: Stored neighbour lists. Without them, a ranker builds those that it needs.
+        index: Finds candidates without a scan; large collections have one.
+        tuning: What was learned from labels.
+        maps: The self-organising maps that are trained so far, by the `repr` of their options.
     """
 
     descriptors: Mapping[str, Descriptor]
     vectors: Mapping[str, Floats]
     order: Array
     alive: Mask
-    measure: Sequence[str]
+    base: Sequence[str]
     lists: NeighbourLists | None = None
     index: Shortlister | None = None
     tuning: Tuning = field(default_factory=Tuning)
-    keep_map: MapKeeper = lambda snapshot, options, train: train()
-
-    def __post_init__(self) -> None:
-        self._memo: OrderedDict[Hashable, Any] = OrderedDict()
-        self._memo_lock = threading.RLock()
+    maps: dict[str, SelfOrganisingMap] = field(default_factory=dict)
 
     @cached_property
     def live(self) -> Rows:
+        """The rows that the collection still holds."""
         return np.flatnonzero(self.alive)
 
     @cached_property
@@ -77,19 +82,21 @@ class Snapshot:
 
     @cached_property
     def automatic(self) -> list[str]:
-        return [name for name, descriptor in self.descriptors.items() if descriptor.automatic]
+        """The descriptors that `auto` weighs."""
+        return [name for name, x in self.descriptors.items() if x.automatic or name in self.base]
 
     def example(self, row: int) -> Example:
+        """A row as the example of a query."""
         return Example({name: matrix[row] for name, matrix in self.vectors.items()}, row)
 
     def subset(self, rows: Rows) -> "Snapshot":
         """A snapshot in memory that knows only `rows`, numbered from zero."""
         vectors = {name: matrix[rows] for name, matrix in self.vectors.items()}
         alive = np.ones(len(rows), bool)
-        return Snapshot(self.descriptors, vectors, self.order[rows], alive, self.measure)
+        return Snapshot(self.descriptors, vectors, self.order[rows], alive, self.base)
 
     def distances(self, name: str, queries: Floats, rows: Rows) -> Floats:
-        """(q, len(rows)) distances by one descriptor."""
+        """The (q, len(rows)) distances by one descriptor from (q, dimensions) `queries`."""
         matrix = self.vectors[name]
         if 3 * len(rows) < len(matrix):
             return self.between(name, queries, matrix.take(rows, 0))
@@ -99,56 +106,15 @@ class Snapshot:
         return whole if rows is self.live and len(rows) == len(matrix) else whole.take(rows, 1)
 
     def between(self, name: str, queries: Floats, vectors: Floats) -> Floats:
+        """The (q, n) distances by one descriptor between any two sets of its vectors."""
         descriptor = self.descriptors[name]
         if descriptor.mixed_units:
-            queries, vectors = queries / self.spread(name), vectors / self.spread(name)
-        return descriptor.distance(queries, vectors)
+            deviation = self.cached(standard_deviations, name)
+            queries, vectors = queries / deviation, vectors / deviation
+        return descriptor.compare(queries, vectors)
 
-    def spread(self, name: str) -> Floats:
-        """Each dimension's standard deviation; one where it never varies."""
 
-        def compute() -> Floats:
-            deviation = self.vectors[name][self.sample].std(0)
-            return np.where(deviation > 1e-9, deviation, 1).astype(np.float32)
-
-        return self.remember(("spread", name), compute)
-
-    def joined(self, names: Sequence[str], vectors: Mapping[str, Floats]) -> Floats:
-        """Vectors side by side, scaled so that no unit and no descriptor outweighs another."""
-        return np.concatenate([vectors[name] / self._scale(name) for name in names], axis=-1)
-
-    def features(self, names: Sequence[str], rows: Rows) -> Floats:
-        return self.joined(names, {name: self.vectors[name][rows] for name in names})
-
-    def som(self, options: MapOptions) -> SelfOrganisingMap:
-        """The map, with every row placed on it."""
-        return self.remember(
-            options, lambda: self.keep_map(self, options, partial(self._make_som, options))
-        )
-
-    def remember(self, key: Hashable, build: Callable[[], T]) -> T:
-        """What `build` gives, kept with this snapshot for as long as it is in use."""
-        with self._memo_lock:
-            if key not in self._memo:
-                self._memo[key] = build()
-            self._memo.move_to_end(key)
-            if len(self._memo) > _REMEMBERED + 2 * len(self.descriptors):
-                self._memo.popitem(last=False)
-            return cast(T, self._memo[key])
-
-    def _scale(self, name: str) -> Floats:
-        def compute() -> Floats:
-            if self.descriptors[name].mixed_units:
-                return self.spread(name) * np.float32(self.vectors[name].shape[1] ** 0.5)
-            total = self.vectors[name][self.sample].var(0).sum()
-            return np.asarray(total**0.5 if total > 1e-18 else 1, np.float32)
-
-        return self.remember(("scale", name), compute)
-
-    def _make_som(self, options: MapOptions) -> SelfOrganisingMap:
-        scales = [np.broadcast_to(self._scale(x), self.vectors[x].shape[1:]) for x in options.by]
-        weights = train(self.features(options.by, self.sample), options, len(self.live))
-        empty = SelfOrganisingMap(
-            options.by, weights, np.concatenate(scales), np.zeros((0, 2), int)
-        )
-        return empty.extended(self.vectors)
+def standard_deviations(snapshot: Snapshot, name: str) -> Floats:
+    """The standard deviation of each dimension of a descriptor; one where it never varies."""
+    deviation = snapshot.vectors[name][snapshot.sample].std(0)
+    return np.where(deviation > 1e-9, deviation, 1).astype(np.float32)

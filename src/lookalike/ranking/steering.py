@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lookalike.arrays import Floats, Rows
-from lookalike.ranking.neighbours import measured, remoteness
+from lookalike.ranking.neighbours import log_distance, measured
 from lookalike.ranking.query import UNLIKE_WEIGHT, Example, Query
 from lookalike.ranking.snapshot import Snapshot
 
@@ -17,16 +17,16 @@ def stacked(examples: Sequence[Example], names: Sequence[str]) -> dict[str, Floa
     return {name: np.stack([example.vectors[name] for example in examples]) for name in names}
 
 
-def typical_spread(snapshot: Snapshot, name: str) -> float:
-    """How much remoteness by one descriptor varies between any two pictures."""
+def typical_deviation(snapshot: Snapshot, name: str) -> float:
+    """How much the log distance by one descriptor varies between any two pictures."""
+    return snapshot.cached(_typical_deviation, name)
 
-    def compute() -> float:
-        rows = snapshot.sample[:_REFERENCE_ROWS]
-        table = remoteness(snapshot.distances(name, snapshot.vectors[name][rows[:64]], rows))
-        others = table[np.eye(len(table), len(rows)) == 0]
-        return max(float(others.std()), 1e-3) if others.size else 1.0
 
-    return snapshot.remember(("typical", name), compute)
+def _typical_deviation(snapshot: Snapshot, name: str) -> float:
+    rows = snapshot.sample[:_REFERENCE_ROWS]
+    table = log_distance(snapshot.distances(name, snapshot.vectors[name][rows[:64]], rows))
+    others = table[np.eye(len(table), len(rows)) == 0]
+    return max(float(others.std()), 1e-3) if others.size else 1.0
 
 
 def reweighted(query: Query, snapshot: Snapshot, weights: Mapping[str, float]) -> dict[str, float]:
@@ -37,9 +37,9 @@ def reweighted(query: Query, snapshot: Snapshot, weights: Mapping[str, float]) -
     count, gains = len(query.likes), {}
     for name in weights:
         vectors = stacked([*query.likes, *others], [name])[name]
-        table = remoteness(snapshot.between(name, vectors[:count], vectors))
+        table = log_distance(snapshot.between(name, vectors[:count], vectors))
         gap = table[:, count:].mean() - table[:, :count][~np.eye(count, dtype=bool)].mean()
-        gains[name] = float(np.clip(gap / typical_spread(snapshot, name), -2, 2))
+        gains[name] = float(np.clip(gap / typical_deviation(snapshot, name), -2, 2))
     trust, best = count / (count + 4), max(gains.values())
     return {name: weights[name] * float(np.exp(trust * (gains[name] - best))) for name in weights}
 
@@ -52,7 +52,7 @@ class Direct:
     snapshot: Snapshot
     weights: Mapping[str, float]
 
-    def remoteness(self, examples: Sequence[Example], rows: Rows) -> Floats:
+    def log_distance(self, examples: Sequence[Example], rows: Rows) -> Floats:
         if not examples:
             return np.zeros((0, len(rows)), np.float32)
         return measured(self.snapshot, self.weights, stacked(examples, list(self.weights)), rows)
@@ -68,7 +68,7 @@ class Direct:
 
     def _parts(self, rows: Rows, remote: Floats | None) -> list[Floats]:
         likes, unlikes = self.query.likes, self.query.unlikes
-        remote = self.remoteness([*likes, *unlikes], rows) if remote is None else remote
+        remote = self.log_distance([*likes, *unlikes], rows) if remote is None else remote
         hints = self.query.hints.items()
         parts = [-self.snapshot.distances(name, vector[None], rows)[0] for name, vector in hints]
         if likes:
@@ -83,4 +83,4 @@ class Direct:
         rows = self.snapshot.sample[:_REFERENCE_ROWS]
         name, vector = list(self.query.hints.items())[-1]
         spread = self.snapshot.distances(name, vector[None], rows).std()
-        return float(spread / (self.remoteness(self.query.unlikes, rows).mean(0).std() + 1e-9))
+        return float(spread / (self.log_distance(self.query.unlikes, rows).mean(0).std() + 1e-9))

@@ -7,6 +7,7 @@ import numpy as np
 
 from lookalike.arrays import Array, Floats, Rows
 from lookalike.errors import InputError
+from lookalike.ranking.maps import map_of
 from lookalike.ranking.plain import query_distances
 from lookalike.ranking.query import Query
 from lookalike.ranking.ranker import Ranking, best_first
@@ -39,7 +40,7 @@ class _OnTheMap:
         options = MapOptions(
             size=self.size, seed=self.seed, cycles=self.cycles, inhibition=self.inhibition
         )
-        som = snapshot.som(options)
+        som = map_of(snapshot, options)
         centres = som.place({"grey-histogram": vectors[shares > 0]})
         return np.asarray(rings(som.cells[rows], centres[:, None]).min(0))
 

@@ -1,6 +1,8 @@
 """The last stage of `auto`: shortlist what might be a copy of an example, and verify it."""
 
-from lookalike.arrays import Mask
+import numpy as np
+
+from lookalike.arrays import Mask, Rows
 from lookalike.catalogue.view import View
 from lookalike.copies.match import Match
 from lookalike.copies.prints import Print
@@ -17,12 +19,34 @@ _POOL = 1000
 _MOST_COPIES = 200
 
 
-def find_copies(resolved: Resolved, view: View, allowed: Mask) -> dict[int, Match]:
-    """By row."""
-    allowed = allowed.copy()
-    allowed[resolved.identical] = False
-    found = _verified(resolved, view, allowed)
-    return found | _verified(resolved.export, view, allowed) if resolved.export else found
+class CopyFinder:
+    """Finds the copies of one example when a ranker asks, as `Example.find_copies`.
+
+    Attributes:
+        matches: By row, all that have been found so far.
+    """
+
+    def __init__(self, resolved: Resolved, view: View) -> None:
+        self._resolved, self._view = resolved, view
+        self._answers: dict[bytes | None, dict[int, float]] = {}
+        self.matches: dict[int, Match] = {}
+
+    def __call__(self, candidates: Rows | None) -> dict[int, float]:
+        """The strength of each copy among `candidates`, by row."""
+        key = None if candidates is None else candidates.tobytes()
+        if key not in self._answers:
+            found = self._find(candidates)
+            self.matches |= found
+            self._answers[key] = {row: match.rank for row, match in found.items()}
+        return self._answers[key]
+
+    def _find(self, candidates: Rows | None) -> dict[int, Match]:
+        resolved, view = self._resolved, self._view
+        allowed = np.zeros(len(view.snapshot.alive), bool)
+        allowed[view.snapshot.live if candidates is None else candidates] = True
+        allowed[list(resolved.example.identical)] = False
+        found = _verified(resolved, view, allowed)
+        return found | _verified(resolved.export, view, allowed) if resolved.export else found
 
 
 def _verified(resolved: Resolved, view: View, allowed: Mask) -> dict[int, Match]:
@@ -50,7 +74,7 @@ def _candidates(
 ) -> tuple[list[int], list[int]]:
     """The nearest by the measure, before any graph; and by keypoints, shape and colour."""
     snapshot = view.snapshot
-    pool = shortlist(Query([example]), snapshot, dict.fromkeys(snapshot.measure, 1.0), _POOL)
+    pool = shortlist(Query([example]), snapshot, dict.fromkeys(snapshot.base, 1.0), _POOL)
     pool = pool[allowed[pool]]
     voted = most_voted(own.both_ways, view.postings, 4 * _BY_VOTES)
     others = voted[allowed[voted]][:_BY_VOTES].tolist()

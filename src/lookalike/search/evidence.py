@@ -8,10 +8,10 @@ from typing import TypedDict
 import numpy as np
 
 from lookalike.arrays import Floats
-from lookalike.ranking.neighbours import remoteness
+from lookalike.ranking.neighbours import log_distance
 from lookalike.ranking.query import Query
 from lookalike.ranking.snapshot import Snapshot
-from lookalike.ranking.steering import stacked, typical_spread
+from lookalike.ranking.steering import stacked, typical_deviation
 
 
 class Evidence(TypedDict):
@@ -65,7 +65,7 @@ class Explanation:
         for name in names:
             hint = self.query.hints.get(name)
             vectors = stacked(self.query.likes, [name])[name] if hint is None else hint[None]
-            distances = remoteness(self.snapshot.distances(name, vectors, rows)).mean(0)
-            remote += distances / typical_spread(self.snapshot, name)
+            distances = log_distance(self.snapshot.distances(name, vectors, rows)).mean(0)
+            remote += distances / typical_deviation(self.snapshot, name)
         usual, own = np.split(remote, [len(sample)])
         return 100 - 100 * np.searchsorted(np.sort(usual), own - 1e-5) / max(1, len(usual))

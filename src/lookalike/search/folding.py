@@ -10,12 +10,16 @@ from lookalike.store.settings import Settings
 _NEIGHBOURS_TRIED = 4
 
 
+def _verdicts(view: View) -> dict[tuple[int, int], bool]:
+    return {}
+
+
 def fold(rows: Sequence[int], same: Collection[int], view: View, count: int) -> list[list[int]]:
     """The first `count` stacks of `rows`. The rows in `same` are known to be one picture."""
     prints = view.prints(rows)
     facts = Results(view.database).facts(view.contents[list(rows)].tolist())
     distinct = Settings(view.database).distinctions()
-    verdicts: dict[tuple[int, int], bool] = view.snapshot.remember("folded", dict)
+    verdicts = view.cached(_verdicts)
 
     def is_copy(head: int, row: int) -> bool:
         (first, ours), (second, theirs) = facts[view.contents[head]], facts[view.contents[row]]

@@ -1,54 +1,48 @@
 """One result of a search."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Literal
+from dataclasses import dataclass, fields
+from typing import Any, Literal
 
 from lookalike.catalogue.files import PictureFile
-from lookalike.copies.match import Match
-from lookalike.copies.wording import describe_edit
 from lookalike.pictures.picture import Region
+from lookalike.records import deferred
 from lookalike.search.evidence import Evidence
 
 Relation = Literal["identical", "copy", "similar"]
+"""How a hit stands to the example."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Hit(PictureFile):
-    """Attributes:
-    score: Higher is better. Scores compare only within one search.
-    relation: `identical` (same bytes or pixels), `copy` (an edited version) or `similar`.
-    copies: With `distinct`, the files that were folded into this hit.
+    """A file that a search found. It is plain data, for pandas, pickle and `as_dict`.
+
+    Attributes:
+        score: Higher is better. Scores compare only within one search.
+        relation: `identical` (same bytes or pixels), `copy` (an edited version) or `similar`.
+        evidence: For each family, how close the hit is and how much that counted. It is computed
+            when it is first read.
+        edit: For a copy, how it differs from the example, in words.
+        region: For a copy, the part of it that the example shows too.
+        copies: With `distinct`, the files that were folded into this hit.
     """
 
     score: float
     relation: Relation
+    evidence: dict[str, Evidence] = deferred()  # noqa: RUF009
+    edit: str | None = deferred()
+    region: Region | None = None
     copies: tuple[PictureFile, ...] = ()
-    _explain: Callable[[], dict[str, Evidence]] = field(compare=False)
-    _match: Match | None = field(default=None, compare=False)
-
-    @cached_property
-    def evidence(self) -> dict[str, Evidence]:
-        """By family."""
-        return self._explain()
-
-    @cached_property
-    def edit(self) -> str | None:
-        """For a copy, how it differs from the example, in words."""
-        return describe_edit(self._match) if self._match else None
 
     @property
-    def region(self) -> Region | None:
-        """For a copy, the part of it that the example shows too."""
-        return self._match.region if self._match else None
+    def caption(self) -> str:
+        """What stands under its thumbnail in a notebook."""
+        return f"{self.path.name}: {self.relation}, {self.score:.2f}"
 
     def __repr__(self) -> str:
-        return f"Hit({self.record.path!r}, score={self.score:.3f}, relation={self.relation!r})"
+        return f"Hit({str(self.path)!r}, score={self.score:.3f}, relation={self.relation!r})"
 
-    def as_dict(self) -> dict[str, object]:
-        names = ("score", "relation", "evidence", "edit", "region")
-        copies = [copy.as_dict() for copy in self.copies]
-        return (
-            super().as_dict() | {name: getattr(self, name) for name in names} | {"copies": copies}
-        )
+    def __hash__(self) -> int:
+        return hash((self.id, self.score))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}

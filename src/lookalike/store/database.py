@@ -16,14 +16,15 @@ from lookalike.errors import StoreError
 from lookalike.store.schema import APPLICATION_ID, MIGRATIONS
 
 
-def default_home() -> Path:
+def store_folder() -> Path:
+    """Give the folder of the store: `LOOKALIKE_HOME`, else the system's place for a user's data."""
     home = os.environ.get("LOOKALIKE_HOME") or platformdirs.user_data_path("lookalike")
     return Path(home).expanduser().absolute()
 
 
 class Database:
     def __init__(self, home: Path | None = None) -> None:
-        self.home = home or default_home()
+        self.home = home or store_folder()
         self.path = self.home / "store.sqlite"
         self._lock = threading.RLock()
         # Before SQLite 3.51.3, two connections that write and checkpoint at once can corrupt it.

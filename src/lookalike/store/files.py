@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lookalike.errors import StoreError
 from lookalike.pictures.walk import Stamp
 from lookalike.store.database import Database
-from lookalike.store.folders import Folder, path_range
+from lookalike.store.folders import Folder, Scope, path_range
 from lookalike.store.results import Description, Results
 
 
@@ -33,6 +33,14 @@ class Outcome(NamedTuple):
 
 
 class File(NamedTuple):
+    """An indexed file, with the facts of its content.
+
+    Attributes:
+        content: The id of its content, which all files with the same bytes share.
+        modified: In nanoseconds since 1970.
+        offline: Whether its folder is away. Only the catalogue sets this.
+    """
+
     path: str
     content: int
     hash: bytes
@@ -43,85 +51,90 @@ class File(NamedTuple):
     format: str
     transparent: bool
     pixel_hash: bytes
+    offline: bool = False
 
 
 _IN = "IN (SELECT value FROM json_each(?))"
-_SELECT_FILES = (
-    "SELECT path, content, hash, size, modified, width, height, format, transparent, pixel_hash"
-    " FROM files JOIN contents ON contents.id = content"
-)
+_JOINED = "files JOIN contents ON contents.id = content"
+# A plus sign keeps SQLite from choosing the index of that column.
+_BY_PATH = "+folder = ? AND path > ? AND path < ?"
+_BY_FOLDER = "folder = ? AND +path > ? AND +path < ?"
+_BY_OTHER = "+folder = ? AND +path > ? AND +path < ?"
 
 
 class Files:
+    """The table of files."""
+
     def __init__(self, database: Database) -> None:
         self._database, self._results = database, Results(database)
 
-    def known(self, folder: Folder, fingerprints: Collection[str]) -> dict[str, Known]:
+    def known(self, scope: Scope, fingerprints: Collection[str]) -> dict[str, Known]:
+        """What is on record for each path, and whether it has those results, up to date."""
         found = self._database.run(
-            f"SELECT path, size, modified, changed, iif(recipe {_IN}, NULL, hash), problem, reader"
-            " FROM files LEFT JOIN contents ON contents.id = content WHERE +folder = ?"
-            " AND path > ? AND path < ?",
+            f"SELECT path, size, modified, changed, iif(current_recipe {_IN}, NULL, hash), problem,"
+            f" reader FROM files LEFT JOIN contents ON contents.id = content WHERE {_BY_PATH}",
             self._results.recipes_with(fingerprints),
-            folder.id,
-            *path_range(folder.path),
+            *_bounds(scope),
         )
         return {os.fsdecode(row[0]): Known(Stamp._make(row[1:4]), *row[4:]) for row in found}
 
     def hash_elsewhere(self, path: str, stamp: Stamp | None) -> bytes | None:
         """The hash that any indexed folder has for this path, and this stamp if one is given."""
         found = self._database.run(
-            "SELECT hash, size, modified, changed FROM files JOIN contents ON contents.id = content"
-            " WHERE path = ?",
-            os.fsencode(path),
+            f"SELECT hash, size, modified, changed FROM {_JOINED} WHERE path = ?", os.fsencode(path)
         )
         return next((row[0] for row in found if stamp in (None, row[1:])), None)
 
     def any_below(self, folder: str) -> bool:
+        """Whether any indexed folder has a file below this path."""
         return bool(
             self._database.run(
                 "SELECT 1 FROM files WHERE path > ? AND path < ? LIMIT 1", *path_range(folder)
             )
         )
 
-    def holding(self, folders: Sequence[Folder], contents: Sequence[int]) -> list[File]:
-        return self._select(folders, f"AND content {_IN} ORDER BY path", json.dumps(contents))
+    def holding(self, scopes: Sequence[Scope], contents: Sequence[int]) -> list[File]:
+        """The files that hold any of `contents`, in order of path within each scope."""
+        return self._select(scopes, f"{_BY_OTHER} AND content {_IN}", json.dumps(contents))
 
-    def all(self, folders: Sequence[Folder], fingerprints: Collection[str]) -> list[File]:
+    def all(self, scopes: Sequence[Scope], fingerprints: Collection[str]) -> list[File]:
+        """The files that have all those results, in order of path within each scope."""
         recipes = self._results.recipes_with(fingerprints)
-        return self._select(folders, f"AND recipe {_IN} ORDER BY path", recipes)
+        return self._select(scopes, f"{_BY_PATH} AND recipe {_IN}", recipes)
 
-    def count(self, folders: Sequence[Folder], fingerprints: Collection[str] | None = None) -> int:
+    def count(self, scope: Scope, fingerprints: Collection[str] | None = None) -> int:
         """How many files were read; or, given fingerprints, how many have all those results."""
-        run, ids = self._database.run, json.dumps([folder.id for folder in folders])
+        run, bounds = self._database.run, _bounds(scope)
         if fingerprints is None:
-            [(count,)] = run(f"SELECT count(content) FROM files WHERE folder {_IN}", ids)
+            [(count,)] = run(f"SELECT count(content) FROM files WHERE {_BY_FOLDER}", *bounds)
         else:
             [(count,)] = run(
-                "SELECT count(*) FROM files JOIN contents ON contents.id = content"
-                f" WHERE folder {_IN} AND recipe {_IN}",
-                ids,
+                f"SELECT count(*) FROM {_JOINED} WHERE {_BY_FOLDER} AND recipe {_IN}",
+                *bounds,
                 self._results.recipes_with(fingerprints),
             )
         return int(count)
 
-    def problems(self, folder: Folder) -> dict[str, str]:
+    def problems(self, scope: Scope) -> dict[str, str]:
+        """Why each skipped file was skipped."""
         found = self._database.run(
             "SELECT path, problem FROM files INDEXED BY files_by_content"
-            " WHERE content IS NULL AND folder = ?",
-            folder.id,
+            f" WHERE content IS NULL AND {_BY_OTHER}",
+            *_bounds(scope),
         )
         return {os.fsdecode(path): problem for path, problem in found}
 
-    def contents(self, folder: Folder, fingerprints: Collection[str], after: int = -1) -> list[int]:
-        """The fully described contents of the files committed after a revision."""
-        found = self._database.run(
-            "SELECT content FROM files JOIN contents ON contents.id = content"
-            f" WHERE folder = ? AND revision > ? AND recipe {_IN}",
-            folder.id,
+    def contents(
+        self, scope: Scope, fingerprints: Collection[str], after: int = -1
+    ) -> list[tuple[int, int]]:
+        """The id and edition of each fully described content committed after a revision."""
+        return self._database.run(
+            f"SELECT content, edition FROM {_JOINED}"
+            f" WHERE {_BY_FOLDER} AND revision > ? AND recipe {_IN}",
+            *_bounds(scope),
             after,
             self._results.recipes_with(fingerprints),
         )
-        return [content for (content,) in found]
 
     def commit(self, folder: Folder, outcomes: Sequence[Outcome], gone: Sequence[str] = ()) -> None:
         """Record outcomes and removals, all or none."""
@@ -183,7 +196,17 @@ class Files:
                 content,
             )
 
-    def _select(self, folders: Sequence[Folder], clause: str, parameter: str) -> list[File]:
-        ids = json.dumps([folder.id for folder in folders])
-        found = self._database.run(f"{_SELECT_FILES} WHERE +folder {_IN} {clause}", ids, parameter)
-        return [File(os.fsdecode(path), *rest) for path, *rest in found]
+    def _select(self, scopes: Sequence[Scope], condition: str, parameter: str) -> list[File]:
+        statement = (
+            "SELECT path, content, hash, size, modified, width, height, format, transparent,"
+            f" pixel_hash FROM {_JOINED} WHERE {condition} ORDER BY path"
+        )
+        return [
+            File(os.fsdecode(path), *rest)
+            for scope in scopes
+            for path, *rest in self._database.run(statement, *_bounds(scope), parameter)
+        ]
+
+
+def _bounds(scope: Scope) -> tuple[int, bytes, bytes]:
+    return scope.folder.id, *path_range(scope.path)

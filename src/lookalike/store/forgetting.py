@@ -4,9 +4,10 @@ import json
 import os
 import time
 
+from lookalike.pictures.walk import is_within
+from lookalike.store.arrays import array_stores
 from lookalike.store.database import Database
-from lookalike.store.folders import Folders, is_within, path_range
-from lookalike.store.shelf import Shelf
+from lookalike.store.folders import Folders, path_range
 
 ORPHAN_SECONDS = 30 * 24 * 3600
 """How long results outlive their last file, so that a picture on the move is described once."""
@@ -38,9 +39,9 @@ def forget(database: Database, root: str) -> int:
         for key, roots in run("SELECT key, roots FROM settings"):
             if any(is_within(path, root) for path in json.loads(roots)):
                 run("DELETE FROM settings WHERE key = ?", key)
-    for key, roots in run("SELECT key, roots FROM shelves"):
-        if any(is_within(path, root) or is_within(root, path) for path in json.loads(roots)):
-            Shelf(database, key, []).remove()
+    for arrays in array_stores(database):
+        if any(is_within(path, root) or is_within(root, path) for path in arrays.roots):
+            arrays.remove()
     database.scrub()
     return int(count)
 

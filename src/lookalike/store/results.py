@@ -37,9 +37,12 @@ class Results:
         )
         return [content for (content,) in found]
 
-    def fingerprints_of(self, hash: bytes) -> set[str]:
+    def fingerprints_of(self, hash: bytes, outdated_too: bool = False) -> set[str]:
+        """The results that a content has up to date, and perhaps those that await replacement."""
+        column = "recipe" if outdated_too else "current_recipe"
         found = self._database.run(
-            "SELECT fingerprints FROM contents JOIN recipes ON recipes.id = recipe WHERE hash = ?",
+            f"SELECT fingerprints FROM contents JOIN recipes ON recipes.id = {column}"
+            " WHERE hash = ?",
             hash,
         )
         return set(json.loads(found[0][0])) if found else set()
@@ -72,24 +75,58 @@ class Results:
         return {id: (hash, Facts(*facts)) for id, hash, *facts in found}
 
     def add(self, hash: bytes, description: Description) -> int:
-        """Call inside a transaction. Gives the content's id."""
-        run = self._database.run
-        held = json.dumps(sorted(self.fingerprints_of(hash) | set(description.values)))
-        run("INSERT OR IGNORE INTO recipes (fingerprints) VALUES (?)", held)
-        [(content,)] = run(
-            "INSERT INTO contents (hash, pixel_hash, width, height, format, transparent, recipe)"
-            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, (SELECT id FROM recipes WHERE fingerprints = ?7))"
-            " ON CONFLICT (hash) DO UPDATE SET recipe = excluded.recipe, pixel_hash = ?2,"
-            " width = ?3, height = ?4, format = ?5, transparent = ?6 RETURNING id",
+        """Keep a content's results, in place of outdated ones. Call inside a transaction.
+
+        Returns:
+            The content's id.
+        """
+        run, new = self._database.run, set(description.values)
+        held, current = self.fingerprints_of(hash, outdated_too=True), self.fingerprints_of(hash)
+        run(
+            "INSERT INTO contents (hash, pixel_hash, width, height, format, transparent, recipe,"
+            " current_recipe) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (hash) DO UPDATE"
+            " SET pixel_hash = ?2, width = ?3, height = ?4, format = ?5, transparent = ?6,"
+            " recipe = ?7, current_recipe = ?8",
             hash,
             *description.facts,
-            held,
+            self._recipe_id(held | new),
+            self._recipe_id(current | new),
         )
+        [(content,)] = run("SELECT id FROM contents WHERE hash = ?", hash)
+        self._database.run_many("INSERT OR IGNORE INTO fingerprints (text) VALUES (?)", zip(new))
         self._database.run_many(
-            "INSERT OR IGNORE INTO fingerprints (text) VALUES (?)", zip(description.values)
+            "INSERT OR REPLACE INTO results SELECT ?, id, ? FROM fingerprints WHERE text = ?",
+            ((content, description.values[text], text) for text in new - current),
         )
-        self._database.run_many(
-            "INSERT OR IGNORE INTO results SELECT ?, id, ? FROM fingerprints WHERE text = ?",
-            ((content, value, text) for text, value in description.values.items()),
-        )
+        if new & (held - current):
+            run("UPDATE contents SET edition = edition + 1 WHERE id = ?", content)
+            run(
+                "UPDATE folders SET removals = removals + 1"
+                " WHERE id IN (SELECT folder FROM files WHERE content = ?)",
+                content,
+            )
         return int(content)
+
+    def outdate(self, content: int) -> None:
+        """Have a content described again. Its results serve until then. Call in a transaction."""
+        self._database.run("UPDATE contents SET current_recipe = NULL WHERE id = ?", content)
+
+    def rename(self, fingerprints: Mapping[str, str]) -> None:
+        """File results under new fingerprints, given by old one. Old ones that are absent pass."""
+        run = self._database.run
+        held = {text for (text,) in run("SELECT text FROM fingerprints")}
+        renamed = {old: new for old, new in fingerprints.items() if old in held and new not in held}
+        if not renamed:
+            return
+        with self._database.transaction():
+            for old, new in renamed.items():
+                run("UPDATE OR IGNORE fingerprints SET text = ? WHERE text = ?", new, old)
+            for id, recipe in run("SELECT id, fingerprints FROM recipes"):
+                texts = sorted(renamed.get(text, text) for text in json.loads(recipe))
+                run("UPDATE recipes SET fingerprints = ? WHERE id = ?", json.dumps(texts), id)
+
+    def _recipe_id(self, fingerprints: Collection[str]) -> int:
+        recipe = json.dumps(sorted(fingerprints))
+        self._database.run("INSERT OR IGNORE INTO recipes (fingerprints) VALUES (?)", recipe)
+        [(id,)] = self._database.run("SELECT id FROM recipes WHERE fingerprints = ?", recipe)
+        return int(id)

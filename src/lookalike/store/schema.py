@@ -59,4 +59,20 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             PRIMARY KEY (first, second)
         ) WITHOUT ROWID""",
     ),
+    (
+        # The id of the encoder that a folder keeps. Schema 1 knew only one.
+        "ALTER TABLE folders ADD COLUMN model TEXT",
+        "UPDATE folders SET model = 'google/siglip-base-patch16-224' WHERE profile != 'classic'",
+        # Zero for a subfolder that has a profile or model of its own, but its parent's files.
+        "ALTER TABLE folders ADD COLUMN holds_files INTEGER NOT NULL DEFAULT 1",
+        # The part of `recipe` that is up to date. The rest serves until it is replaced.
+        "ALTER TABLE contents ADD COLUMN current_recipe INTEGER REFERENCES recipes",
+        "UPDATE contents SET current_recipe = recipe",
+        # Counts the times that results were replaced.
+        "ALTER TABLE contents ADD COLUMN edition INTEGER NOT NULL DEFAULT 0",
+        # Fingerprints ended in the decoder's version, so a new decoder would have hidden them all.
+        "UPDATE fingerprints SET text = substr(text, 1, length(text) - 2)",
+        """UPDATE recipes SET fingerprints = replace(fingerprints, ':1"', '"')""",
+        "ALTER TABLE shelves RENAME TO array_stores",
+    ),
 )

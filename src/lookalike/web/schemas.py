@@ -57,7 +57,9 @@ class Picture(BaseModel):
     height: int
     format: str
     size: int
+    modified: str
     offline: bool
+    sha256: str
 
 
 class Evidence(BaseModel):

@@ -82,8 +82,7 @@ def mosaic_by_upload(
     found = Mosaic(0, [])
     with suppress(NotIndexed):
         found = site.collection.map(by, size, upload or (site.file(like) if like else None))
-    cells = [vars(cell) | {"picture": cell.picture.as_dict()} for cell in found.cells]
-    return Json(vars(found) | {"cells": cells})
+    return Json(found.as_dict())
 
 
 @router.get("/map/{row}/{column}", response_model=schemas.Pictures)

@@ -4,6 +4,7 @@ import secrets
 import socket
 
 from lookalike import Collection, InputError
+from lookalike.store.database import Database
 from lookalike.store.settings import Settings
 
 _USUAL_PORTS = range(8765, 8785)
@@ -13,12 +14,10 @@ class Server:
     """Listens from the moment it is made, so that its address can be shown at once."""
 
     def __init__(self, collection: Collection, port: int | None) -> None:
-        collection.library.check_roots()
+        collection.check()
         self._collection, self._socket = collection, _listen(port)
         self._port: int = self._socket.getsockname()[1]
-        self._token = Settings(collection.library.database).setdefault(
-            "token", secrets.token_urlsafe(24)
-        )
+        self._token = Settings(Database()).setdefault("token", secrets.token_urlsafe(24))
         self.address = f"http://127.0.0.1:{self._port}/?token={self._token}"
 
     def run(self, update: bool, threads: int | None) -> None:

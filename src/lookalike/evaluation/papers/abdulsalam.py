@@ -13,6 +13,7 @@ from lookalike.evaluation.papers.reproduction import Reproduction, rows_by_class
 from lookalike.evaluation.tables import Table
 from lookalike.indexing.update import Progress
 from lookalike.ranking.concat import V1_TO_V4
+from lookalike.ranking.scaling import concatenated
 from lookalike.ranking.selection import select_with_labels, select_without_labels
 from lookalike.ranking.snapshot import Snapshot
 
@@ -88,7 +89,10 @@ def _accuracies(
     known, asked = (np.repeat(np.arange(len(x)), list(map(len, x))) for x in (training, tests))
     fitted, left_out = (snapshot.subset(np.concatenate(x)) for x in (training, tests))
     pairs = [
-        (fitted.joined(chosen, fitted.vectors), fitted.joined(chosen, left_out.vectors))
+        (
+            concatenated(fitted, chosen, fitted.vectors),
+            concatenated(fitted, chosen, left_out.vectors),
+        )
         for chosen in ([names[i] for i in subset] for subset in _SUBSETS.values())
     ]
     whole, unseen = pairs[-1]

@@ -36,7 +36,7 @@ class Reproduction:
 def rows_by_class(view: View, least: int, classes_needed: int) -> list[Rows]:
     """The distinct pictures of each class subfolder that has `least`, in an order of their own."""
     files, rows = view.listing
-    classes = from_subfolders([f.path for f in files], [f.path for f in view.folders]).classes
+    classes = from_subfolders([f.path for f in files], view.roots).classes
     # A picture that lies in two classes counts for the first.
     rows, first = np.unique(rows, return_index=True)
     classes = classes[first]

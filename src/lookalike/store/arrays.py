@@ -116,18 +116,36 @@ class Draft(Generation):
         return {entry["file"] for entry in self._entries.values()}
 
 
-class Shelf:
+class ArrayStore:
+    """The generations of one collection's arrays.
+
+    Attributes:
+        key: Names the collection, and the folder that holds its files.
+        roots: The picture folders that the arrays are derived from.
+    """
+
     def __init__(self, database: Database, key: str, roots: Sequence[str]) -> None:
-        self._database, self._key, self._roots = database, key, json.dumps(list(roots))
+        self._database, self.key, self.roots = database, key, list(roots)
         self._folder = database.private_folder("derived") / key
         self._lock = FileLock(f"{self._folder}.lock", mode=0o600)
         self._sound_manifest = ""
 
     def published(self) -> Generation:
         """The latest generation; an empty one if there is none, or if it is damaged."""
+        with suppress(OSError):
+            os.utime(self._folder)  # For `usage`.
         return self._open()
 
+    def usage(self) -> tuple[float, int]:
+        """When the arrays were last opened, in seconds since 1970, and the bytes that they take."""
+        try:
+            sizes = [path.stat().st_size for path in self._folder.iterdir()]
+            return self._folder.stat().st_mtime, sum(sizes)
+        except OSError:
+            return 0.0, 0
+
     def is_being_edited(self) -> bool:
+        """Whether some thread or process is writing the next generation."""
         try:
             with self._lock.acquire(blocking=False):
                 return False
@@ -145,9 +163,9 @@ class Shelf:
             self._sound_manifest = draft.manifest
             with self._database.transaction():
                 self._database.run(
-                    "INSERT OR REPLACE INTO shelves VALUES (?, ?, ?)",
-                    self._key,
-                    self._roots,
+                    "INSERT OR REPLACE INTO array_stores VALUES (?, ?, ?)",
+                    self.key,
+                    json.dumps(self.roots),
                     draft.manifest,
                 )
             for path in self._folder.iterdir():
@@ -156,17 +174,24 @@ class Shelf:
                         path.unlink()
 
     def remove(self) -> None:
+        """Delete all generations."""
         with self._database.explained(), self._lock:
             if self._folder.exists():
                 shutil.rmtree(self._folder)
             with self._database.transaction():
-                self._database.run("DELETE FROM shelves WHERE key = ?", self._key)
+                self._database.run("DELETE FROM array_stores WHERE key = ?", self.key)
 
     def _open(self) -> Draft:
-        found = self._database.run("SELECT manifest FROM shelves WHERE key = ?", self._key)
+        found = self._database.run("SELECT manifest FROM array_stores WHERE key = ?", self.key)
         with suppress(OSError, ValueError):
             draft = Draft(self._folder, found[0][0] if found else "")
             if draft.is_sound(again=draft.manifest == self._sound_manifest):
                 self._sound_manifest = draft.manifest
                 return draft
         return Draft(self._folder)
+
+
+def array_stores(database: Database) -> list[ArrayStore]:
+    """The array stores of all collections."""
+    found = database.run("SELECT key, roots FROM array_stores")
+    return [ArrayStore(database, key, json.loads(roots)) for key, roots in found]

@@ -1,0 +1,52 @@
+"""Turn words and a colour into vectors that each speak to one descriptor."""
+
+import numpy as np
+from PIL import ImageColor
+
+from lookalike.arrays import Floats
+from lookalike.descriptors.distances import unit
+from lookalike.descriptors.palette import palette
+from lookalike.encoders.encoder import Encoder
+from lookalike.errors import InputError
+from lookalike.pictures.picture import Picture
+from lookalike.search.request import Request
+
+MAX_WORDS_LENGTH = 2000
+"""In characters."""
+
+
+def hints_of(request: Request, encoder: Encoder | None) -> dict[str, Floats]:
+    """A request's words and colour, as `Query.hints` holds them."""
+    hints = {"meaning": words_vector(request.text, encoder)} if request.text else {}
+    return hints | ({"palette": colour_vector(request.colour)} if request.colour else {})
+
+
+def words_vector(words: str, encoder: Encoder | None) -> Floats:
+    """The unit vector of some words.
+
+    Raises:
+        InputError: If there is no encoder of words, or they are too long.
+    """
+    if encoder is None:
+        raise InputError("the classic profile cannot search by words; use --profile best or fast")
+    if encoder.embed_words is None:
+        raise InputError(f"the encoder '{encoder.id}' knows no words; search by an example")
+    if len(words) > MAX_WORDS_LENGTH:
+        raise InputError(f"the words are over the limit of {MAX_WORDS_LENGTH} characters")
+    return unit(np.asarray(encoder.embed_words([words]))[0])
+
+
+def colour_vector(colour: str) -> Floats:
+    """The palette of a picture that is all of one colour.
+
+    Raises:
+        InputError: If `colour` is neither a name nor hexadecimal.
+    """
+    colour = colour.strip()
+    try:
+        rgb = ImageColor.getrgb(
+            colour if colour.lower() in ImageColor.colormap else f"#{colour.lstrip('#')}"
+        )
+    except ValueError:
+        raise InputError(f"'{colour}' is no colour; write it like ff8800, #f80 or orange") from None
+    return palette(Picture(np.full((32, 32, 3), rgb[:3], np.uint8), (32, 32)))

@@ -1,0 +1,81 @@
+"""What a user asks of a search, checked."""
+
+import numbers
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from PIL import Image
+
+from lookalike.arguments import check_type, listed
+from lookalike.catalogue.filters import Filter
+from lookalike.errors import InputError
+from lookalike.pictures.decode import Source
+from lookalike.pictures.picture import Region
+
+Examples = Source | Sequence[Source] | None
+"""One picture or several. Each is a path, bytes, a PIL image, an array or a hit."""
+
+_SOURCE = (str, os.PathLike, bytes, Image.Image, np.ndarray)
+_REGION_USAGE = "a region is X, Y, WIDTH, HEIGHT, and goes with exactly one example"
+
+
+def listed_examples(examples: Examples) -> list[Source]:
+    """The examples as a list.
+
+    Raises:
+        InputError: If one is of another type.
+    """
+    return listed("an example", examples, _SOURCE, "a path, bytes, a PIL image or an array")
+
+
+@dataclass(frozen=True)
+class Request:
+    """All of a search but its examples and its method. `Collection.search` explains the parts."""
+
+    unlikes: Sequence[Source]
+    text: str
+    colour: str
+    region: Region | None
+    where: Filter
+    distinct: bool
+
+    @classmethod
+    def of(
+        cls,
+        unlike: Examples,
+        text: str | None,
+        colour: str | None,
+        region: Sequence[float] | None,
+        where: Filter | None,
+        distinct: bool,
+    ) -> Self:
+        """Make one from a caller's arguments.
+
+        Raises:
+            InputError: If one has the wrong type.
+        """
+        check_type("text", text, str | None, "words")
+        check_type("colour", colour, str | None, "text, such as 'ff8800' or 'orange'")
+        check_type("where", where, Filter | None, "a Filter")
+        box = None if region is None else _region(region)
+        words = (text or "").strip()
+        return cls(
+            listed_examples(unlike), words, colour or "", box, where or Filter(), bool(distinct)
+        )
+
+    def check(self, examples: int) -> None:
+        """Raise an InputError unless this request makes a query with that many examples."""
+        if not (examples or self.text or self.colour):
+            raise InputError("give an example picture, some words or a colour to search for")
+        if self.region and examples != 1:
+            raise InputError(_REGION_USAGE)
+
+
+def _region(region: object) -> Region:
+    values = listed("a region", region, numbers.Real, "four numbers")
+    if len(values) != len(Region._fields) or not np.isfinite(np.array(values, float)).all():
+        raise InputError(_REGION_USAGE)
+    return Region(*(round(float(value)) for value in values))
