@@ -115,6 +115,11 @@ def draw_collection(folder, per_kind=8):
     return folder
 
 
+def draw_demo(folder):
+    """The collection, and beside it a mirrored part of one of its pictures."""
+    draw_collection(folder / "pictures")
+    ImageOps.mirror(drawn(town, 3).crop((90, 60, 350, 250))).save(folder / "cropped.jpg")
+
+
 if __name__ == "__main__":
-    draw_collection(Path(sys.argv[1], "pictures"))
-    ImageOps.mirror(drawn(town, 3).crop((90, 60, 350, 250))).save(Path(sys.argv[1], "cropped.jpg"))
+    draw_demo(Path(sys.argv[1]))

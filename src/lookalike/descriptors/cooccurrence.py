@@ -50,5 +50,5 @@ def cooccurrence(surface: Surface) -> Floats:
     """
     features = haralick_features(cooccurrence_matrices(surface.grey, surface.mask))
     mean = features.mean(1)
-    spread = features - mean[:, None]
-    return np.concatenate([mean, np.sqrt((spread**2).mean(1)), np.cbrt((spread**3).mean(1))])
+    offsets = features - mean[:, None]
+    return np.concatenate([mean, np.sqrt((offsets**2).mean(1)), np.cbrt((offsets**3).mean(1))])

@@ -39,6 +39,7 @@ def count_on_rays(edges: Mask) -> Floats:
 
 
 def rays(picture: Picture, threshold: float = EDGE_THRESHOLD) -> Floats:
+    """8 values: the edge pixels on each ray of the picture's edge map."""
     return count_on_rays(edge_map(picture, threshold))
 
 
@@ -49,4 +50,5 @@ def rotation_distances(queries: Floats, vectors: Floats) -> Floats:
 
 
 def rays_distance(queries: Floats, vectors: Floats) -> Floats:
+    """The least of `rotation_distances`, so that a turn by 45 degrees costs nothing."""
     return np.asarray(rotation_distances(queries, vectors).min(0))

@@ -59,6 +59,7 @@ class on_surface:
 
 
 def unprepared(picture: Picture) -> Surface:
+    """The whole grey picture at the surface's size, with none of the preprocessing."""
     grey = scaled(picture.grey, SIDE, _LEAST_SIDE)
     return Surface(grey, np.ones(grey.shape, bool))
 

@@ -29,7 +29,13 @@ RUN_DEPTH = 1000
 
 @dataclass(frozen=True)
 class Run:
-    """One method's results, with one entry for each query."""
+    """One method's results, with one entry for each query.
+
+    Attributes:
+        scores: By metric.
+        curves: The interpolated precision at recall 0, 0.1, ... 1.
+        tops: The first `RUN_DEPTH` results.
+    """
 
     scores: Mapping[str, Floats]
     curves: Floats
@@ -37,6 +43,7 @@ class Run:
 
     @property
     def means(self) -> dict[str, float]:
+        """Each metric's mean over the queries."""
         return {name: float(values.mean()) for name, values in self.scores.items()}
 
 
@@ -70,6 +77,7 @@ class Evaluation:
         return {(a, b): paired_test(scores[a], scores[b]) for a, b in combinations(scores, 2)}
 
     def by_class(self) -> dict[str, dict[str, float]]:
+        """Each method's mean average precision, for each label."""
         labels = np.array(
             [self.judgements.labels.get(query, "") for query in self.judgements.queries]
         )
@@ -82,6 +90,7 @@ class Evaluation:
         }
 
     def tables(self) -> list[Table]:
+        """The metrics, and the tests of the first method against the others."""
         title = f"{len(self.judgements.queries):,} queries among {self.judgements.count:,} pictures"
         columns = ["Method", "mAP", "11-point", f"P@{self.k}", f"R@{self.k}", "nDCG", "Nearest"]
         tables = [Table(title, columns, [[name, *m.values()] for name, m in self.methods.items()])]
@@ -95,6 +104,7 @@ class Evaluation:
         return tables + [Table("Paired t-tests on average precision", columns, rows)] * bool(rows)
 
     def as_dict(self) -> dict[str, Any]:
+        """All results, as JSON takes them and as `--json` gives them."""
         return {
             "methods": {
                 name: run.means | {"curve": run.curves.mean(0).tolist()}

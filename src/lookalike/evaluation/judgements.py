@@ -45,6 +45,7 @@ class Judgements:
         return sorted(judged or [x for x, label in self.labels.items() if sizes[label] > 1])
 
     def gains(self, query: int) -> Array:
+        """Each picture's relevance to a query: zero, or its grade, which is one for a label."""
         if not self.grades:
             return np.asarray(self.classes == self.classes[query], int)
         gains = np.zeros(self.count, int)

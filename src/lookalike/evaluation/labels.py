@@ -25,6 +25,16 @@ Table = list[tuple[int, list[str]]]
 def load_judgements(
     file: str | os.PathLike[str] | None, paths: Sequence[str], roots: Sequence[str]
 ) -> Judgements:
+    """Read which pictures are relevant to which.
+
+    Args:
+        file: CSV or TREC qrels; None takes each subfolder as a class.
+        paths: The indexed files.
+        roots: The collection's folders.
+
+    Raises:
+        InputError: If the file cannot be read, is ambiguous, or makes no query.
+    """
     judgements = from_subfolders(paths, roots) if file is None else _read(Path(file), paths, roots)
     if judgements.queries:
         return judgements

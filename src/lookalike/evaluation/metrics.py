@@ -6,12 +6,18 @@ from lookalike.arrays import Array, Floats
 
 
 def precisions_at_hits(gains: Array) -> Floats:
+    """The precision at the rank of each relevant result."""
     ranks = np.flatnonzero(gains > 0) + 1
     return np.arange(1, len(ranks) + 1) / ranks
 
 
 def average_precision(gains: Array) -> float:
-    """Relevant results at ranks 1 and 3 give (1/1 + 2/3) / 2."""
+    """The mean of the precisions at the relevant results.
+
+    Example:
+        >>> average_precision(np.array([1, 0, 0, 1])) == (1 / 1 + 2 / 4) / 2
+        True
+    """
     return float(precisions_at_hits(gains).mean())
 
 
@@ -33,6 +39,7 @@ def recall_at(gains: Array, k: int) -> float:
 
 
 def ndcg(gains: Array) -> float:
+    """Normalised discounted cumulative gain, over the whole list."""
     ranks = np.flatnonzero(gains > 0)
     ideal = np.sort(gains[ranks])[::-1] / np.log2(np.arange(len(ranks)) + 2)
     return float((gains[ranks] / np.log2(ranks + 2)).sum() / ideal.sum())

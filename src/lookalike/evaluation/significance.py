@@ -22,6 +22,7 @@ class PairedTest(NamedTuple):
 
 
 def paired_test(first: Floats, second: Floats) -> PairedTest:
+    """Test whether two methods' scores for the same queries differ in their mean."""
     differences = np.asarray(first, float) - second
     mean, degrees = float(differences.mean()), len(differences) - 1
     deviation = float(differences.std(ddof=1)) if degrees else 0.0

@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 
 class Table(NamedTuple):
+    """Rows of values under a title, and perhaps a note to show below them."""
+
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[str | int | float]]
     note: str = ""
 
     def cells(self) -> list[list[str]]:
+        """The rows as text, with three decimals."""
         return [[_shown(value) for value in row] for row in self.rows]
 
 

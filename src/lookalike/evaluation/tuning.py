@@ -41,11 +41,20 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True)
 class TuningReport:
+    """What `tune` tried and kept.
+
+    Attributes:
+        trials: By method.
+        tuning: What is in force from now on.
+        unmatched: Labels that name no indexed picture.
+    """
+
     trials: dict[str, Trial]
     tuning: Tuning
     unmatched: Sequence[str]
 
     def tables(self) -> list[Table]:
+        """The trials, as the command shows them."""
         rows: list[list[str | float]] = [
             [name, t.before, t.after, t.test.mean, t.test.p, "kept" if t.kept else "not kept"]
             for name, t in self.trials.items()
@@ -59,11 +68,13 @@ class TuningReport:
         ]
 
     def as_dict(self) -> dict[str, Any]:
+        """The trials and the weights, as JSON takes them."""
         methods = {x: t._asdict() | {"test": t.test._asdict()} for x, t in self.trials.items()}
         return {"methods": methods, "weights": self.tuning.weights}
 
 
 def tune(library: Library, labels: FilePath | None, progress: Progress) -> TuningReport:
+    """Do the work of `Collection.tune`."""
     view = library.view()
     judgements = load_judgements(labels, [file.path for file in view.listing[0]], library.roots)
     rows, classes = _chosen(view, judgements.classes)

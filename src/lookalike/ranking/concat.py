@@ -22,7 +22,13 @@ _BLOCK = 16384
 
 @dataclass(frozen=True)
 class Concat:
-    """Euclidean distance on the descriptors `by`, side by side. Scores are minus the distance."""
+    """Abdulsalam's fusion: Euclidean distance on descriptors side by side, each scaled alike.
+
+    Scores are minus the distance.
+
+    Attributes:
+        by: The families or descriptors. By default the paper's V1 to V4.
+    """
 
     by: Sequence[str] = V1_TO_V4
 
@@ -33,6 +39,7 @@ class Concat:
     def rank(
         self, query: Query, snapshot: Snapshot, candidates: Rows | None = None, k: int | None = None
     ) -> Ranking:
+        """See `Ranker.rank`."""
         rows = snapshot.live if candidates is None else candidates
         names = list(resolve(self.by, snapshot.descriptors))
         selection = self.selection(snapshot, names)
@@ -62,6 +69,7 @@ class Selected(Concat):
     count: int = 0
 
     def selection(self, snapshot: Snapshot, names: Sequence[str]) -> Floats:
+        """The matrix that picks and weighs the chosen features."""
         if snapshot.tuning.selection and tuple(names) == V1_TO_V4 and not self.count:
             return np.array(snapshot.tuning.selection, np.float32)
         width = sum(snapshot.vectors[name].shape[1] for name in names)

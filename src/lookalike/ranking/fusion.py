@@ -18,11 +18,21 @@ from lookalike.ranking.snapshot import Snapshot
 
 @dataclass(frozen=True)
 class Fusion:
-    """Attributes:
-    rule: One of `RULES`.
-    by: Families or descriptors, perhaps with weights. By default, those that `auto` weighs.
-    normalise: How scores are put on one scale before the rule sees them.
-    rankers: Any rankers to fuse, instead of `by`.
+    """Fuse the scores of several rankers by one of the classic rules.
+
+    Attributes:
+        rule: `combsum`, `combmnz`, `combmin`, `combmax`, `borda`, `rrf` or `weighted`.
+        by: Families or descriptors, perhaps with weights. By default, those that `auto` weighs.
+        normalise: How scores are put on one scale first: `min-max`, `z-score` or `rank`.
+        rankers: Any rankers to fuse, instead of `by`.
+
+    Raises:
+        InputError: If there is no such rule or normalisation.
+
+    Example:
+        >>> both = Fusion("rrf", rankers=[Plain("palette"), Plain("outline")])
+        >>> len(photos.search("cropped.jpg", k=4, method=both))
+        4
     """
 
     rule: str = "combsum"
@@ -39,6 +49,7 @@ class Fusion:
     def rank(
         self, query: Query, snapshot: Snapshot, candidates: Rows | None = None, k: int | None = None
     ) -> Ranking:
+        """See `Ranker.rank`."""
         rows = snapshot.live if candidates is None else np.sort(candidates)
         rankers, weights = self._members(snapshot)
         rankings = [ranker.rank(query, snapshot, rows) for ranker in rankers]

@@ -11,11 +11,13 @@ Normalisation = Literal["min-max", "z-score", "rank"]
 
 
 def min_max(scores: Floats) -> Floats:
+    """The worst score becomes 0 and the best 1."""
     span = np.ptp(scores, axis=1, keepdims=True)
     return np.asarray((scores - scores.min(1, keepdims=True)) / np.maximum(span, 1e-12))
 
 
 def z_score(scores: Floats) -> Floats:
+    """Standard deviations above the mean."""
     deviation = np.maximum(scores.std(1, keepdims=True), 1e-12)
     return np.asarray((scores - scores.mean(1, keepdims=True)) / deviation)
 
@@ -26,6 +28,7 @@ def ranks(scores: Floats) -> Floats:
 
 
 def by_rank(scores: Floats) -> Floats:
+    """1 for the best, falling in equal steps."""
     return np.asarray(1 - (ranks(scores) - 1) / scores.shape[1])
 
 

@@ -10,13 +10,20 @@ from lookalike.ranking.snapshot import Snapshot
 
 @dataclass(frozen=True)
 class Plain:
-    """Scores are cosine similarities for unit vectors, else minus the distance."""
+    """Rank by one descriptor's own distance, with nothing added.
+
+    Scores are cosine similarities where the distance is the cosine, else minus the distance.
+
+    Attributes:
+        descriptor: Its name.
+    """
 
     descriptor: str
 
     def rank(
         self, query: Query, snapshot: Snapshot, candidates: Rows | None = None, k: int | None = None
     ) -> Ranking:
+        """See `Ranker.rank`."""
         rows = snapshot.live if candidates is None else candidates
         distances = query_distances(query, snapshot, self.descriptor, rows)
         scores = snapshot.descriptors[self.descriptor].is_angular - distances
@@ -24,5 +31,6 @@ class Plain:
 
 
 def query_distances(query: Query, snapshot: Snapshot, name: str, rows: Rows) -> Floats:
+    """Each row's mean distance from the likes, less half of that from the unlikes."""
     vectors, shares = query.targets(name)
     return shares @ snapshot.distances(name, vectors, rows)

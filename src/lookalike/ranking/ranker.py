@@ -11,7 +11,13 @@ from lookalike.ranking.snapshot import Snapshot
 
 
 class Ranking(NamedTuple):
-    """Rows, best first; their scores, never rising; and how much each descriptor counted."""
+    """What a ranker gives.
+
+    Attributes:
+        rows: Best first.
+        scores: One for each row, never rising.
+        weights: How much each descriptor counted.
+    """
 
     rows: Rows
     scores: Floats
@@ -20,12 +26,20 @@ class Ranking(NamedTuple):
 
 @runtime_checkable
 class Ranker(Protocol):
+    """A method of ranking. Any object with this `rank` method is one."""
+
     def rank(
         self, query: Query, snapshot: Snapshot, candidates: Rows | None = None, k: int | None = None
     ) -> Ranking:
-        """The best `k` of `candidates`; by default all of the snapshot's live rows.
+        """Rank some rows of a collection for a query.
 
         A shorter ranking is the start of a longer one, and ties break by `snapshot.order`.
+
+        Args:
+            query: What to find.
+            snapshot: The collection.
+            candidates: The rows that may be ranked; by default all live ones.
+            k: How many of the best to give; by default all.
         """
         ...
 
@@ -33,6 +47,15 @@ class Ranker(Protocol):
 def best_first(
     snapshot: Snapshot, rows: Rows, scores: Floats, weights: Mapping[str, float], k: int | None
 ) -> Ranking:
+    """Make a ranking from scores, with ties broken as every ranker breaks them.
+
+    Args:
+        snapshot: The collection.
+        rows: Its rows that were scored, in any order.
+        scores: One for each of `rows`; higher is better.
+        weights: How much each descriptor counted.
+        k: How many to keep; None for all.
+    """
     if k is not None and 0 < k < len(rows):
         near_top = scores >= np.partition(scores, -k)[-k]
         rows, scores = rows[near_top], scores[near_top]

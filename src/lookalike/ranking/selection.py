@@ -27,14 +27,14 @@ def select_without_labels(features: Floats, count: int) -> Floats:
     smoothness = (standard[:, None] * standard[neighbours]).sum(1).mean(0) / _NEIGHBOURS
     residual, chosen = standard, list[int]()
     for _ in range(count):
-        merit = np.maximum(smoothness, 1e-3) * residual.std(0)
-        merit[chosen] = -1
-        chosen.append(int(merit.argmax()))
+        gain = np.maximum(smoothness, 1e-3) * residual.std(0)
+        gain[chosen] = -1
+        chosen.append(int(gain.argmax()))
         column = residual[:, chosen[-1]]
         residual = residual - np.outer(column, column @ residual / (column @ column + 1e-9))
     shared = (standard.T @ standard[:, chosen] / len(standard)) ** 2
     weights = np.maximum(np.bincount(shared.argmax(1), shared.max(1), count), 1)
-    return _spread_out(np.diag(np.sqrt(weights)), chosen, features.shape[1])
+    return _with_zero_rows(np.diag(np.sqrt(weights)), chosen, features.shape[1])
 
 
 def select_with_labels(features: Floats, labels: Array, count: int) -> Floats:
@@ -59,10 +59,10 @@ def select_with_labels(features: Floats, labels: Array, count: int) -> Floats:
     block = np.ix_(chosen, chosen)
     whitening = np.linalg.inv(np.linalg.cholesky(within[block])).T
     ratios, axes = np.linalg.eigh(whitening.T @ total[block] @ whitening)
-    return _spread_out(whitening @ axes * ratios / scale[chosen, None], chosen, len(scale))
+    return _with_zero_rows(whitening @ axes * ratios / scale[chosen, None], chosen, len(scale))
 
 
-def _spread_out(weights: Floats, chosen: list[int], width: int) -> Floats:
+def _with_zero_rows(weights: Floats, chosen: list[int], width: int) -> Floats:
     matrix = np.zeros((width, len(chosen)), np.float32)
     matrix[chosen] = weights
     return matrix

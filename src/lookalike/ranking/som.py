@@ -17,11 +17,14 @@ _BLOCK = 4096
 
 @dataclass(frozen=True)
 class MapOptions:
-    """Attributes:
-    by: The descriptors that the map arranges.
-    size: Cells along a side. Zero fits it to the collection.
-    cycles: How often training sees each picture, up to 12,000 steps in all.
-    inhibition: How much of the hat's negative lobe is applied; 1 is the paper's formula.
+    """How a map is trained.
+
+    Attributes:
+        by: The descriptors that the map arranges.
+        size: Cells along a side. Zero fits it to the collection.
+        seed: Of the first weights, and of the order of training.
+        cycles: How often training sees each picture, up to 12,000 steps in all.
+        inhibition: How much of the hat's negative lobe is applied; 1 is the paper's formula.
     """
 
     by: tuple[str, ...] = ("grey-histogram",)
@@ -48,9 +51,11 @@ class SelfOrganisingMap:
 
     @property
     def size(self) -> int:
+        """Cells along a side."""
         return len(self.weights)
 
     def joined(self, vectors: Mapping[str, Floats]) -> Floats:
+        """Vectors by descriptor, side by side and scaled, as the map takes them."""
         return np.hstack([vectors[name] for name in self.by]) / self.scale
 
     def place(self, vectors: Mapping[str, Floats]) -> Array:

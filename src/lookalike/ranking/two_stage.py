@@ -19,10 +19,7 @@ Ordering = Literal["rays", "rings"]
 
 @dataclass(frozen=True)
 class _OnTheMap:
-    """Attributes:
-    rings: The outermost ring that is retrieved: 0, 1 for the paper's 0+1, 2 for 0+1+2.
-    size, seed, cycles, inhibition: See `MapOptions`.
-    """
+    """The options that both rankers share."""
 
     rings: int = 1
     size: int = MapOptions.size
@@ -47,11 +44,22 @@ class _OnTheMap:
 
 @dataclass(frozen=True)
 class Som(_OnTheMap):
-    """Retrieved pictures score 1, in no order of merit. The rest follow ring by ring, below 0."""
+    """Paik's first stage alone: the pictures in and around the example's cell on a map of tones.
+
+    Retrieved pictures all score 1. The rest follow ring by ring, below 0.
+
+    Attributes:
+        rings: The outermost ring of cells that is retrieved: 0, 1 for the paper's 0+1, or 2.
+        size: Cells along a side of the map. Zero fits it to the collection.
+        seed: The seed of the map's training.
+        cycles: How often training sees each picture, up to 12,000 steps in all.
+        inhibition: How much of the Mexican hat's negative lobe is applied; 1 is the paper's.
+    """
 
     def rank(
         self, query: Query, snapshot: Snapshot, candidates: Rows | None = None, k: int | None = None
     ) -> Ranking:
+        """See `Ranker.rank`."""
         rows = snapshot.live if candidates is None else candidates
         ring = self.rings_of(query, snapshot, rows)
         scores = np.where(ring <= self.rings, 1.0, self.rings - ring)
@@ -60,9 +68,14 @@ class Som(_OnTheMap):
 
 @dataclass(frozen=True)
 class TwoStage(_OnTheMap):
-    """What the map retrieves comes first, and the rays order both parts.
+    """Paik's fusion: what the map retrieves comes first, and the rays order both parts.
 
     Attributes:
+        rings: The outermost ring of cells that is retrieved: 0, 1 for the paper's 0+1, or 2.
+        size: Cells along a side of the map. Zero fits it to the collection.
+        seed: The seed of the map's training.
+        cycles: How often training sees each picture, up to 12,000 steps in all.
+        inhibition: How much of the Mexican hat's negative lobe is applied; 1 is the paper's.
         ordering: `rays` orders all retrieved pictures together, as the paper's text does. `rings`
             puts ring 0 before ring 1, as its Table 4 does.
         fast: The conclusion's form: rays are compared only for what the map retrieves, and the
@@ -75,6 +88,7 @@ class TwoStage(_OnTheMap):
     def rank(
         self, query: Query, snapshot: Snapshot, candidates: Rows | None = None, k: int | None = None
     ) -> Ranking:
+        """See `Ranker.rank`."""
         rows = snapshot.live if candidates is None else candidates
         ring = self.rings_of(query, snapshot, rows)
         compared = ring <= self.rings if self.fast else np.ones(len(rows), bool)

@@ -46,6 +46,7 @@ def classify(training: Floats, labels: Array, tests: Floats) -> Array:
 
 
 def reproduce_textures(view: View, draws: int, seed: int, progress: Progress) -> Reproduction:
+    """Classify the pictures of class subfolders by each vector, over seeded random splits."""
     groups, random = rows_by_class(view, 3, 2), np.random.default_rng(seed)
     variants = {"with": V1_TO_V4, "without": tuple(descriptor.name for descriptor in UNPREPARED)}
     names = [name for variant in variants.values() for name in variant]
