@@ -164,7 +164,8 @@ def test_camera_raw(tmp_path):
     ]  # fmt: skip
     sensor = (light**2.2 * 65535).astype(np.uint16)
     tifffile.imwrite(tmp_path / "a.DNG", sensor, photometric="CFA", extratags=tags)
-    picture = decode(tmp_path / "a.DNG")
+    picture = decode(tmp_path / "a.DNG", side=96)
+    assert decode(tmp_path / "a.DNG").grey.shape == (128, 192)
     assert (picture.format, picture.size) == ("raw", (192, 128))
     assert np.corrcoef(picture.grey.ravel(), GREY.ravel())[0, 1] > 0.95
 

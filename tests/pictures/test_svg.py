@@ -1,12 +1,15 @@
 import base64
 import gzip
 
+import numpy as np
 import pytest
 from PIL import Image
 from scenes import difference, encoded
 
 from lookalike import UnreadablePicture
+from lookalike.pictures import limits
 from lookalike.pictures.decode import decode
+from lookalike.pictures.pool import decode_in_worker
 
 SQUARE = '<rect x="10" y="10" width="20" height="20" fill="blue"/>'
 
@@ -78,3 +81,95 @@ def test_an_outside_entity_is_not_read(tmp_path):
 def test_a_saved_web_page_is_named_as_such():
     with pytest.raises(UnreadablePicture, match="HTML"):
         decode(b"<html><body>Not found</body></html>")
+
+
+def drawn(body):
+    return decode(svg(body).encode())
+
+
+def ink_box(picture):
+    """Where something is drawn, in the drawing's own units."""
+    rows, columns = np.nonzero(picture.grey < 200)
+    return [x * 80 / 448 for x in (columns.min(), rows.min(), columns.max(), rows.max())]
+
+
+@pytest.mark.parametrize("family", ["", "Arial", "sans-serif", "monospace", "No Such Font"])
+def test_text_is_drawn_whatever_font_it_names(family):
+    left, top, right, bottom = ink_box(drawn(f'<text y="30" font-family="{family}">Hello</text>'))
+    assert (left, top, right, bottom) == pytest.approx((1, 18, 41, 30), abs=7)
+
+
+HTML = 'xmlns="http://www.w3.org/1999/xhtml"'
+EXTENSIBLE = 'requiredFeatures="http://www.w3.org/TR/SVG11/feature#Extensibility"'
+LABELS = {
+    "Mermaid": f"""<g transform="translate(20 8)"><foreignObject width="40" height="24">
+        <div {HTML} style="white-space: nowrap"><span><p>{{}}</p></span></div>
+        </foreignObject></g>""",
+    "draw.io": f"""<switch><foreignObject width="100%" height="100%" {EXTENSIBLE}>
+        <div {HTML} style="align-items: unsafe center; justify-content: unsafe center; width: 60px;
+        height: 1px; padding-top: 20px; margin-left: 10px"><div style="font-size: 0">
+        <div style="font-size: 16px; color: light-dark(#000, #fff)">{{}}</div></div></div>
+        </foreignObject><text y="9">Y...</text></switch>
+        <switch><g {EXTENSIBLE}/><text y="39">Text is not SVG</text></switch>""",
+}
+
+
+@pytest.mark.parametrize("program", LABELS)
+def test_a_label_in_html_is_drawn_in_its_box(program):
+    yes, no = (drawn(LABELS[program].format(word)) for word in ("Yes", "No"))
+    assert ink_box(yes) == pytest.approx((27, 14, 53, 26), abs=2)
+    assert difference(yes, no) > 3
+
+
+@pytest.mark.parametrize(
+    ("sheet", "attributes"),
+    [
+        (":root{--a:blue}", 'fill="var(--a)"'),
+        ("", 'fill="var(--a, blue)"'),
+        ("", 'style="--a:blue;fill:var(--a,red)"'),
+        ("svg{--b:var(--a);--a:0,0,255} rect{fill:rgb(var(--b))}", ""),
+        (".x{--a:blue} .y{--a:red} g{--a:red} rect{fill:var(--a)}", ""),
+        ("#r{fill:blue} rect{fill:var(--a,red)}", 'id="r"'),
+        ("svg{--a:blue} @media (prefers-color-scheme:dark){svg{--a:red}}", 'fill="var(--a)"'),
+        ("g{fill:blue}", 'style="fill:var(--missing)"'),
+        ("", 'style="fill:light-dark(rgb(0, 0, 255), red)"'),
+    ],
+)
+def test_css_variables(sheet, attributes):
+    square = SQUARE.replace('fill="blue"', attributes)
+    assert difference(drawn(f'<style>{sheet}</style><g class="x">{square}</g>'), drawn(SQUARE)) == 0
+
+
+@pytest.mark.parametrize("encoding", ["Shift_JIS", "EUC-JP", "GB2312", "windows-1251"])
+def test_the_stated_encoding_is_used(encoding):
+    markup = svg('<text y="30">Привет</text>')
+    stated = f'<?xml version="1.0" encoding="{encoding}"?>{markup}'
+    assert difference(decode(stated.encode(encoding)), decode(markup.encode())) == 0
+
+
+def test_nesting_is_drawn_up_to_its_limit_and_then_refused():
+    def nested(depth):
+        return svg("<g>" * depth + SQUARE + "</g>" * depth).encode()
+
+    assert difference(decode_in_worker(nested(limits.MAX_SVG_DEPTH - 2)), drawn(SQUARE)) == 0
+    with pytest.raises(UnreadablePicture, match="levels"):
+        decode(nested(300))
+
+
+def test_too_many_elements_are_refused():
+    with pytest.raises(UnreadablePicture, match="300,000 elements"):
+        drawn("<g/>" * 2_000_000)
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG", "GIF", "WEBP"])
+def test_the_pictures_inside_count_towards_the_pixel_limit(format, monkeypatch):
+    def holding(data):
+        return (
+            f'<image width="80" height="40" href="data:;base64,{base64.b64encode(data).decode()}"/>'
+        )
+
+    monkeypatch.setattr("lookalike.pictures.limits.MAX_PIXELS", 300_000)
+    red = holding(encoded(Image.new("RGB", (600, 300), "red"), format))
+    assert drawn(red).rgb[112, 224].tolist() == pytest.approx([255, 0, 0], abs=2)
+    with pytest.raises(UnreadablePicture, match="pictures inside are over the limit"):
+        drawn(red + holding(svg(red).encode()))

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from lookalike.arrays import Array, Pixels
-from lookalike.pictures.picture import scaled
+from lookalike.pictures.picture import longer_side, scaled
 
 KEYPOINTS_VERSION = 1
 KEYPOINT = np.dtype(
@@ -17,6 +17,7 @@ _MIRRORED_BITS = np.arange(128).reshape(4, 4, 8)[::-1, :, -np.arange(8)].ravel()
 
 
 def find_keypoints(grey: Pixels, side: int = KEYPOINT_SIDE) -> Array:
+    side = longer_side(grey.shape[:2], side)
     small = cv2.normalize(scaled(grey, side), np.empty(0), 0, 255, cv2.NORM_MINMAX)
     sift = cv2.SIFT.create(_MOST, 2, 0.02, 14, 1.4, True)
     found, values = sift.detectAndCompute(small, None) if min(small.shape) >= 8 else ((), None)

@@ -2,15 +2,13 @@
 
 import io
 import os
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import IO
 
-from lookalike.pictures.decode import open_file
 from lookalike.pictures.metadata import values
 from lookalike.pictures.metadata.containers import read_container
-from lookalike.pictures.metadata.contents import Contents
+from lookalike.pictures.opening import open_file
 from lookalike.pictures.picture import DECODER_VERSION
 
 FACTS_VERSION = 1
@@ -77,9 +75,7 @@ def read_facts(source: str | os.PathLike[str] | bytes | IO[bytes], name: str = "
     if isinstance(source, str | os.PathLike):
         with open_file(source) as stream:
             return read_facts(stream, os.fspath(source))
-    contents = Contents()
-    with suppress(Exception):  # Parsers raise anything. What was found until then stands.
-        read_container(io.BytesIO(source) if isinstance(source, bytes) else source, name, contents)
+    contents = read_container(io.BytesIO(source) if isinstance(source, bytes) else source, name)
     latitude, longitude = values.position(contents) or (None, None)
     camera = values.camera(contents)
     return Facts(

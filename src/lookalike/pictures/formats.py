@@ -17,7 +17,7 @@ _SUFFIXES = {
     "tiff": "tif tiff",
     "bmp": "bmp dib",
     "ico": "ico",
-    "psd": "psd",
+    "psd": "psd psb",
     "jpeg2000": "jp2 j2k jpf jpx j2c",
     "ppm": "ppm pgm pbm pnm",
     "svg": "svg svgz",
@@ -30,7 +30,7 @@ FORMAT_OF_SUFFIX = {suffix: name for name, all_ in _SUFFIXES.items() for suffix 
 EXTRAS = {"raw": "rawpy", "jxl": "pillow_jxl"}
 """Formats that need an extra of the same name, and the module that the extra installs."""
 
-_SPECIAL_TO_PILLOW = {"svg", "pdf", "raw", "heif", "jxl"}
+_SPECIAL_TO_PILLOW = {"svg", "pdf", "raw", "heif", "jxl", "psd"}
 PILLOW_FORMATS = [name.upper() for name in _SUFFIXES if name not in _SPECIAL_TO_PILLOW] + ["DIB"]
 """Pillow knows many more, some of which run outside programs. Only these are tried."""
 
@@ -47,6 +47,7 @@ _SIGNATURES = {
     "heif": rb"....ftyp",
     "jxl": rb"\xff\x0a|....JXL ",
     "tiff": rb"II[*+]\0|MM\0[*+]",
+    "jpeg2000": rb"....jP  |\xff\x4f\xff\x51",
     "psd": rb"8BPS",
     "ppm": rb"P[1-6f]\s",
 }

@@ -1,5 +1,6 @@
 """The canonical picture that everything else reads."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,11 @@ from lookalike.arrays import Pixels
 
 WORKING_SIZE = 448
 """The longest side of a picture: a 12-megapixel JPEG still decodes at one eighth."""
+
+LONG_RATIO = 3
+"""A picture that is more than this many times as long as wide is bounded by its area."""
+
+_MOST_LENGTHENING = 8
 
 DECODER_VERSION = 1
 """Part of every fingerprint. Raise it when a readable file would give other pixels."""
@@ -29,7 +35,7 @@ class Region(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """Upright 8-bit sRGB, at most `WORKING_SIZE` on its longer side.
+    """Upright 8-bit sRGB, no longer than `longer_side` allows for `WORKING_SIZE`.
 
     Attributes:
         rgb: (height, width, 3), with transparency laid on a ground that keeps the drawing visible.
@@ -62,6 +68,19 @@ def fitted(size: tuple[float, float], side: int) -> tuple[int, int]:
     """`size` scaled so that its longer side is `side`."""
     scale = side / max(size)
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+
+def longer_side(size: tuple[float, float], side: int) -> int:
+    """How long a picture of this shape may be where an ordinary one may be `side` long.
+
+    A panorama or a long screenshot keeps the area of a 3:1 picture, or little would be left of it.
+
+    Example:
+        >>> longer_side((400, 300), 448), longer_side((100, 1200), 448)
+        (448, 896)
+    """
+    lengthening = math.sqrt(max(size) / max(min(size), 1e-9) / LONG_RATIO)
+    return round(side * min(max(1, lengthening), _MOST_LENGTHENING))
 
 
 def resized(pixels: Pixels, size: tuple[int, int]) -> Pixels:

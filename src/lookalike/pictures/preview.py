@@ -7,13 +7,14 @@ import numpy as np
 from PIL import Image
 
 from lookalike.arrays import Pixels
-from lookalike.pictures.picture import Picture, scaled
+from lookalike.pictures.picture import Picture, longer_side, scaled
 
 PREVIEW_SIZE = 224
 
 
 def make_preview(picture: Picture) -> bytes:
-    return encode_jpeg(scaled(picture.rgb, PREVIEW_SIZE), quality=72)
+    side = longer_side(picture.size, PREVIEW_SIZE)
+    return encode_jpeg(scaled(picture.rgb, side), quality=72)
 
 
 def encode_jpeg(pixels: Pixels, quality: int = 88) -> bytes:

@@ -1,115 +1,141 @@
-"""Open a raster file, and shrink it without ever holding a second full-size copy."""
+"""What a decoder is asked for, what it gives, and how that becomes the canonical picture."""
 
 import hashlib
-import io
-from typing import IO
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-import cv2
 import numpy as np
-from PIL import Image, UnidentifiedImageError
+from PIL import Image
 
-from lookalike.errors import UnreadablePicture
-from lookalike.pictures import formats, tones
-from lookalike.pictures.limits import DECODED_PIXELS, MAX_PIXELS, check_pixels
+from lookalike.errors import InputError, UnreadablePicture
+from lookalike.pictures import tones
+from lookalike.pictures.colours import SRGB, Coding
+from lookalike.pictures.picture import Picture, Region, fitted, longer_side
 
-_STRIP_PIXELS = 4_000_000
-_END_OF_JPEG = b"\xff\xd9"
-_WIDTH, _HEIGHT, _BITS, _PHOTOMETRIC, _ORIENTATION = 256, 257, 258, 262, 274
+STRIP_PIXELS = 4_000_000
+"""Large pictures are converted in strips, so that no second full-size copy is held."""
 
-# Pillow's own guard would refuse a 200-megapixel phone photo.
-if Image.MAX_IMAGE_PIXELS:
-    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
-
-
-def open_raster(stream: IO[bytes], head: bytes) -> Image.Image:
-    """Read the header. The pixels follow on `load`."""
-    if head.startswith(b"\xff\x0a") or head[4:8] == b"JXL ":
-        formats.require_reader("jxl")
-        from lookalike.pictures.jxl import read_jxl
-
-        return read_jxl(stream.read())
-    if head.startswith(b"\xff\xd8"):
-        # With an end marker, libjpeg shows what there is of a file cut short, as viewers do.
-        stream = io.BytesIO(stream.read() + _END_OF_JPEG)
-    try:
-        if formats.format_in(head) == "heif":
-            from pillow_heif import HeifImageFile  # Not registered: that is the host's choice.
-
-            image: Image.Image = HeifImageFile(stream)
-        else:
-            image = Image.open(stream, formats=formats.PILLOW_FORMATS)
-    except Image.DecompressionBombError:
-        raise UnreadablePicture(f"over the limit of {MAX_PIXELS // 10**6} megapixels") from None
-    except UnidentifiedImageError:
-        if head.startswith((b"II*\0", b"MM\0*")):
-            return _open_deep_tiff(stream)
-        raise UnreadablePicture("not a picture in a known format, or damaged") from None
-    check_pixels(*image.size)
-    if _is_dim_deep_colour(image, head):
-        return _read_deep(stream, image.size, image.getexif())
-    return image
+_REGION_RENDER_SIZE = 2048
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
-def _is_dim_deep_colour(image: Image.Image, head: bytes) -> bool:
-    """Whether this is 16-bit RGB that uses 12 bits, of which Pillow would keep four."""
-    if image.mode != "RGB":
-        return False
-    deep_png = image.format == "PNG" and head[24] == 16
-    if not deep_png and 16 not in getattr(image, "tag_v2", {}).get(_BITS, ()):
-        return False
-    with DECODED_PIXELS.hold(image.width * image.height):
-        return not any(any(image.histogram()[band + 16 : band + 256]) for band in (0, 256, 512))
+class Request(NamedTuple):
+    """The arguments of `decode`, with any number of pages."""
+
+    pages: Sequence[int]
+    region: Region | None
+    side: int
+
+    def page_indices(self, count: int) -> list[int]:
+        """The pages counted from 0, in a file that has `count` of them."""
+        for page in self.pages:
+            if not 1 <= page <= count:
+                raise UnreadablePicture(f"there is no page {page}; the file has {count}")
+        return [page - 1 for page in self.pages]
+
+    def needed_side(self, size: tuple[int, int]) -> int:
+        """How long the whole of a picture of this size must be read to serve the request."""
+        area = (max(1, self.region.width), max(1, self.region.height)) if self.region else size
+        return math.ceil(max(size) * longer_side(area, self.side) / max(area))
+
+    def render_side(self, size: tuple[float, float]) -> int:
+        """How long to draw a vector picture of this shape."""
+        return longer_side(size, max(self.side, _REGION_RENDER_SIZE) if self.region else self.side)
 
 
-def _open_deep_tiff(stream: IO[bytes]) -> Image.Image:
-    """Pillow has no mode for floating-point colour; OpenCV reads it."""
-    stream.seek(0)
-    tags = Image.Exif()
-    tags.load_from_fp(stream)
-    if _WIDTH not in tags or _HEIGHT not in tags:
-        raise UnreadablePicture("a damaged TIFF file")
-    return _read_deep(stream, (tags[_WIDTH], tags[_HEIGHT]), tags)
+@dataclass(frozen=True)
+class Raster:
+    """One page as its decoder gives it.
+
+    Attributes:
+        image: Loaded, with 8 bits a channel or fewer, at any scale.
+        format: The file's format in lower case.
+        size: The size of the original, before it is turned upright.
+        orientation: The EXIF orientation that is still to be applied.
+        profile: The ICC profile that is still to be applied.
+        coding: What the colours mean, where there is no profile.
+        unseen: Stands in the pixel hash for what the file holds and `image` does not show.
+            None where nothing can: the picture then has no pixel hash.
+    """
+
+    image: Image.Image
+    format: str
+    size: tuple[int, int]
+    orientation: int = 1
+    profile: bytes | None = None
+    coding: Coding = SRGB
+    unseen: bytes | None = b""
 
 
-def _read_deep(stream: IO[bytes], size: tuple[int, int], tags: Image.Exif) -> Image.Image:
-    check_pixels(*size)
-    stream.seek(0)
-    with DECODED_PIXELS.hold(8 * size[0] * size[1]):
-        # OpenCV turns the picture upright itself.
-        flags = cv2.IMREAD_ANYDEPTH | cv2.IMREAD_COLOR_RGB
-        values = cv2.imdecode(np.frombuffer(stream.read(), np.uint8), flags)
-        if values is None:
-            raise UnreadablePicture("a damaged or unusual TIFF file")
-        image = tones.array_to_image(values)
-    image.format = "TIFF" if _PHOTOMETRIC in tags else "PNG"
-    return image
+def to_picture(raster: Raster, request: Request) -> Picture:
+    """Turn upright, cut out the region, reduce, convert to sRGB and lay on a ground."""
+    region = request.region
+    width, height = raster.size[::-1] if raster.orientation in (5, 6, 7, 8) else raster.size
+    area = _clipped(region, width, height) if region else Region(0, 0, width, height)
+    size = area.width, area.height
+    longest = max(size) * (max(raster.image.size) / max(width, height))
+    side = longer_side(size, request.side)
+    small, digest = _shrunk(raster.image, max(1, int(longest / side / 2)))
+    if raster.orientation in _TURNS:
+        small = small.transpose(_TURNS[raster.orientation])
+    across, down = small.width / width, small.height / height
+    right, bottom = (area.x + area.width) * across, (area.y + area.height) * down
+    box = (area.x * across, area.y * down, min(right, small.width), min(bottom, small.height))
+    target = fitted(size, max(1, min(side, round(longest))))
+    if region or target != small.size:
+        small = small.resize(target, Image.Resampling.BICUBIC, box)
+    alpha = small.getchannel("A") if small.mode == "RGBA" else None
+    colour = _in_srgb(small.convert("RGB") if alpha else small, raster)
+    if alpha is not None and alpha.getextrema() == (255, 255):
+        alpha = None
+    rgb = np.asarray(colour if alpha is None else tones.flatten(colour, alpha))
+    # The working pixels add what the stored ones do not say: orientation and colour profile.
+    digest = hashlib.sha256(digest + rgb[::3].tobytes()).digest()
+    if raster.unseen:
+        digest = hashlib.sha256(digest + raster.unseen).digest()
+    pixel_hash = b"" if region or raster.unseen is None else digest
+    opacity = None if alpha is None else np.asarray(alpha)
+    return Picture(rgb, size, opacity, raster.format, pixel_hash)
 
 
-def orientation_of(image: Image.Image) -> int:
-    """The EXIF orientation that is still to be applied to a loaded image."""
-    try:
-        return int(image.getexif().get(_ORIENTATION, 1))
-    except (SyntaxError, ValueError, TypeError, OSError):
-        return 1  # Damaged metadata is no reason to lose the picture.
+def _clipped(region: Region, width: int, height: int) -> Region:
+    left, top = max(0, region.x), max(0, region.y)
+    right, bottom = min(width, region.x + region.width), min(height, region.y + region.height)
+    if right <= left or bottom <= top:
+        shown = ",".join(map(str, region))
+        raise InputError(f"the region {shown} holds none of the {width} x {height} picture")
+    return Region(left, top, right - left, bottom - top)
 
 
-def shrink(image: Image.Image, factor: int) -> tuple[Image.Image, bytes]:
-    """An 8-bit RGB, RGBA, CMYK or LAB image reduced by `factor`, and a hash of all its pixels."""
+def _shrunk(image: Image.Image, factor: int) -> tuple[Image.Image, bytes]:
+    """An RGB, RGBA, CMYK or LAB image reduced by `factor`, and a hash of all its pixels."""
     width, height = image.size
     mode = image.mode if image.mode in ("CMYK", "LAB") else "RGB"
     mode = "RGBA" if image.has_transparency_data else mode
-    levels = tones.tone_range(np.asarray(image)) if tones.is_deep(image) else None
     digest = hashlib.sha256(f"{width}x{height}".encode())
     small = Image.new(mode, (-(-width // factor), -(-height // factor)))
-    step = max(1, _STRIP_PIXELS // width // factor) * factor
+    step = max(1, STRIP_PIXELS // width // factor) * factor
     for top in range(0, height, step):
         strip = image.crop((0, top, width, min(height, top + step))) if step < height else image
-        if levels:
-            values = np.asarray(strip)
-            digest.update(values.tobytes())
-            strip = Image.fromarray(tones.to_bytes(values, *levels))
         strip = strip if strip.mode == mode else strip.convert(mode)
         is_opaque = mode == "RGBA" and strip.getchannel("A").getextrema() == (255, 255)
         digest.update((strip.convert("RGB") if is_opaque else strip).tobytes())  # As RGB would.
         small.paste(strip.reduce(factor) if factor > 1 else strip, (0, top // factor))
     return small, digest.digest()
+
+
+def _in_srgb(image: Image.Image, raster: Raster) -> Image.Image:
+    if raster.coding == SRGB or image.mode != "RGB":
+        return tones.to_srgb(image, raster.profile)
+    values = raster.coding.to_srgb(np.asarray(image, np.float32) / 255)
+    return Image.fromarray(np.rint(values * 255).astype(np.uint8))

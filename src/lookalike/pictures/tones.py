@@ -1,4 +1,4 @@
-"""Bring any bit depth and colour space to 8-bit sRGB."""
+"""Apply colour profiles, and lay transparent pictures on a ground."""
 
 import io
 from functools import lru_cache
@@ -6,45 +6,8 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageCms
 
-from lookalike.arrays import Array, Pixels
-
 _LIGHT = 224
 """A colour whose darkest channel is above this is hard to see on white."""
-
-
-def is_deep(image: Image.Image) -> bool:
-    return image.mode == "F" or image.mode.startswith("I")
-
-
-def tone_range(values: Array) -> tuple[float, float]:
-    """The values that mean black and white in data of more than 8 bits.
-
-    No header says that 16-bit words hold 12 bits, so the brightest value decides.
-    """
-    floating = values.dtype.kind == "f"
-    finite = values[np.isfinite(values)] if floating else values
-    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
-    if floating and low >= -0.1 and high <= 1.5:
-        return 0.0, 1.0
-    for white in (255.0, 4095.0, 65535.0):
-        if low >= 0 and high <= white:
-            return 0.0, white
-    return low, max(high, low + 1e-9)
-
-
-def to_bytes(values: Array, black: float, white: float) -> Pixels:
-    levels = (np.nan_to_num(values.astype(np.float32)) - black) * (255 / (white - black))
-    return np.asarray(np.rint(levels.clip(0, 255)), np.uint8)
-
-
-def array_to_image(values: Array) -> Image.Image:
-    """An 8-bit image from a grey, RGB or RGBA array of any numeric type."""
-    if values.dtype == bool:
-        values = values.astype(np.uint8) * 255
-    if values.dtype != np.uint8:
-        colour = values[..., :3] if values.ndim == 3 else values
-        values = to_bytes(values, *tone_range(colour))
-    return Image.fromarray(values[..., 0] if values.shape[2:] == (1,) else values)
 
 
 def to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:

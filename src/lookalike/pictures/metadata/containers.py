@@ -1,5 +1,6 @@
 """Find the metadata, and what else there is beside the picture, in each file format."""
 
+import html
 import io
 import os
 import re
@@ -14,21 +15,27 @@ from PIL.ExifTags import Base
 from lookalike.pictures import formats
 from lookalike.pictures.metadata.contents import Contents
 from lookalike.pictures.structure import chunks
+from lookalike.pictures.structure.jxl import jxl_header
 from lookalike.pictures.structure.tiff import TiffStructure
 
 _MOST_BYTES = 4 * 1024**2  # Of one block of metadata.
+_HEAD_BYTES = 256 * 1024
 _RAW_BITS = 16
 _FILM = re.compile(rb"\0\0\0[\x10-\x40]ftyp")
 _GAIN_MAP = re.compile(rb"hdr-gain-map|hdrgainmap|urn:iso:std:iso:ts:21496|\0\0tmap", re.IGNORECASE)
 _PHOTOSHOP_IPTC, _PHOTOSHOP_EXIF, _PHOTOSHOP_XMP = 1028, 1058, 1060
 
 
-def read_container(stream: IO[bytes], name: str, contents: Contents) -> None:
-    """Fill in `contents` from a file's headers. A broken file may raise anything."""
+def read_container(stream: IO[bytes], name: str = "") -> Contents:
+    """What a file's headers hold, as far as they can be read."""
     stream.seek(0)
     format = formats.format_in(stream.read(formats.HEAD_BYTES), name)
     stream.seek(0)
-    _READERS.get(format or "", _read_other)(stream, contents)
+    contents = Contents()
+    with suppress(Exception):  # Parsers raise anything. What was found until then stands.
+        _READERS.get(format or "", _read_other)(stream, contents)
+    stream.seek(0)
+    return contents
 
 
 def _read_jpeg(stream: IO[bytes], contents: Contents) -> None:
@@ -138,6 +145,12 @@ def _read_avif(stream: IO[bytes], contents: Contents) -> None:
     _read_other(stream, contents)
 
 
+def _read_jxl(stream: IO[bytes], contents: Contents) -> None:
+    if stream.read(8).endswith(b"JXL "):
+        _read_boxes(stream, contents)
+    contents.bit_depth = jxl_header(stream).bit_depth
+
+
 def _read_tags(stream: IO[bytes], contents: Contents) -> None:
     contents.add_exif(stream)
     for tag, add in ((Base.XMLPacket, contents.add_xmp), (Base.IPTCNAA, contents.add_iptc)):
@@ -155,7 +168,7 @@ def _read_tiff(stream: IO[bytes], contents: Contents) -> None:
 
 
 def _read_raw(stream: IO[bytes], contents: Contents) -> None:
-    head = stream.read(_MOST_BYTES // 16)
+    head = stream.read(_HEAD_BYTES)
     if head.startswith(b"FUJIFILM"):  # Its metadata is that of the JPEG inside.
         stream.seek(int.from_bytes(head[84:88]))
         _read_jpeg(io.BytesIO(stream.read(int.from_bytes(head[88:92]))), contents)
@@ -188,6 +201,14 @@ def _read_pdf(stream: IO[bytes], contents: Contents) -> None:
     contents.frames, contents.text = read_summary(stream)
 
 
+def _read_svg(stream: IO[bytes], contents: Contents) -> None:
+    head = stream.read(_HEAD_BYTES)
+    if b"rdf:RDF" in head:
+        contents.add_xmp(head)
+    if title := re.search(rb"<svg[^>]*>\s*<title[^>]*>([^<]*)", head):
+        contents.text["Title"] = html.unescape(title[1].decode(errors="ignore"))
+
+
 def _read_ppm(stream: IO[bytes], contents: Contents) -> None:
     kind, _, _, white = re.sub(rb"#.*", b"", stream.read(formats.HEAD_BYTES)).split()[:4]
     depths = {b"P1": 1, b"P4": 1, b"Pf": 32}
@@ -197,14 +218,16 @@ def _read_ppm(stream: IO[bytes], contents: Contents) -> None:
 def _read_other(stream: IO[bytes], contents: Contents) -> None:
     length = chunks.length_of(stream)
     stream.seek(0)
-    head = stream.read(6)
+    head = stream.read(_HEAD_BYTES)
     image = Image.open(stream, formats=formats.PILLOW_FORMATS)
     contents.add_exif(image.info.get("exif", b""))
     contents.add_xmp(image.info.get("xmp", b""))
-    if image.mode in ("1", "I;16"):
-        contents.bit_depth = 1 if image.mode == "1" else 16
+    if image.mode == "1":
+        contents.bit_depth = 1
+    if image.format == "JPEG2000":  # The first channel's entry in the size marker.
+        contents.bit_depth = head.partition(b"\xff\x4f\xff\x51")[2][38] % 128 + 1
     if image.format == "BMP":
-        contents.is_damaged = int.from_bytes(head[2:], "little") > length
+        contents.is_damaged = int.from_bytes(head[2:6], "little") > length
     if image.format == "GIF":
         stream.seek(max(0, length - formats.HEAD_BYTES))
         contents.is_damaged = not stream.read().rstrip(b"\0\r\n ").endswith(b"\0;")
@@ -217,7 +240,8 @@ _READERS: dict[str, Callable[[IO[bytes], Contents], None]] = {
     "webp": _read_webp,
     "heif": _read_heif,
     "avif": _read_avif,
-    "jxl": _read_boxes,
+    "jxl": _read_jxl,
+    "svg": _read_svg,
     "tiff": _read_tiff,
     "raw": _read_raw,
     "psd": _read_psd,

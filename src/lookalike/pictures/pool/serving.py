@@ -19,6 +19,7 @@ _PIPE_BYTES = 1024**2  # Holds a whole picture, so that it is handed over in one
 def serve() -> None:
     """Answer calls from standard input on standard output, until the input ends."""
     import_module("lookalike.pictures.decode")
+    import_module("lookalike.pictures.limits").lift_pillow_limit()
     calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # Decoders grumble about damaged files; each such file gets one line of ours instead.
     nowhere = os.open(os.devnull, os.O_RDWR)
