@@ -10,14 +10,10 @@ from png_files import chunk, with_chunks
 from scenes import encoded, scene
 
 from lookalike.pictures import changes
+from lookalike.pictures.picture import DECODER_VERSION
 
 PICTURE = scene(0, (96, 64))
 PNG = encoded(PICTURE)
-
-
-@pytest.fixture(autouse=True)
-def newer_decoder(monkeypatch):
-    monkeypatch.setattr(changes, "DECODER_VERSION", 2)
 
 
 def heic(**options):
@@ -50,4 +46,4 @@ MISREAD = {
 @pytest.mark.parametrize("kind", MISREAD)
 def test_what_was_misread_is_read_again_once(kind):
     assert not changes.decodes_as_before(MISREAD[kind](), 1)
-    assert changes.decodes_as_before(MISREAD[kind](), 2)
+    assert changes.decodes_as_before(MISREAD[kind](), DECODER_VERSION)

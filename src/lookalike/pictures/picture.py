@@ -18,8 +18,8 @@ LONG_RATIO = 3
 
 _MOST_LENGTHENING = 8
 
-DECODER_VERSION = 1
-"""Part of every fingerprint. Raise it when a readable file would give other pixels."""
+DECODER_VERSION = 2
+"""Raise it when a file would give other pixels, and tell `changes` which files those are."""
 
 T = TypeVar("T")
 
