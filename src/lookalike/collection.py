@@ -170,7 +170,7 @@ class Collection:
             k: How many hits; None for all pictures.
             text: Words that say what to find.
             unlike: Pictures to keep away from.
-            region: (x, y, width, height) of the part of a single example to look for.
+            region: (x, y, width, height) of the part of the first example to look for.
             colour: A name, or hexadecimal such as `ff8800`.
             by: The families or descriptors to compare by, or a mapping from them to weights.
             method: A name in `METHODS`, or a `Ranker`.
@@ -371,7 +371,7 @@ class Collection:
         """
         options, recipe = self._map_options(by, size), self._library.setup.query_recipe
         with self._library.ranking() as view:
-            marked = resolve_examples(listed_examples(example), None, view, recipe)
+            marked = resolve_examples(listed_examples(example), (), view, recipe)
             return make_mosaic(view, options, marked[0].example if marked else None)
 
     def cell(

@@ -19,13 +19,14 @@ from lookalike.ranking.fusion import Fusion
 from lookalike.ranking.methods import METHODS
 from lookalike.ranking.plain import Plain
 from lookalike.ranking.query import Query
-from lookalike.ranking.ranker import Ranker, Ranking, best_first
+from lookalike.ranking.ranker import GOOD_MATCH, Note, Ranker, Ranking, best_first
 from lookalike.ranking.snapshot import Snapshot
 from lookalike.ranking.two_stage import Som, TwoStage
 from lookalike.search.hits import Hit
 from lookalike.store.database import store_folder
 
 __all__ = [
+    "GOOD_MATCH",
     "METHODS",
     "Auto",
     "Cell",
@@ -42,6 +43,7 @@ __all__ = [
     "Member",
     "ModelError",
     "Mosaic",
+    "Note",
     "Picture",
     "PictureFile",
     "Plain",

@@ -151,7 +151,7 @@ def test_threads_share_a_collection_while_it_is_updated(folder, indexed):
         ({"colour": "red", "method": "magic"}, "choose from auto"),
         ({"colour": "red", "method": "som"}, "only with the method auto"),
         ({"colour": "red", "options": {"rings": 1}}, "no option 'rings'"),
-        ({"colour": "red", "region": (0, 0, 1, 1)}, "exactly one example"),
+        ({"colour": "red", "region": (0, 0, 1, 1)}, "the first example"),
     ],
 )
 def test_wrong_input_says_how_to_mend_it(arguments, message, classic):

@@ -6,7 +6,7 @@ import numpy as np
 
 from lookalike.arrays import Rows
 from lookalike.ranking.query import Query
-from lookalike.ranking.ranker import Ranker, Ranking, best_first
+from lookalike.ranking.ranker import Note, Ranker, Ranking, best_first
 from lookalike.ranking.snapshot import Snapshot
 
 LEAST_COPY_SCORE = 0.95
@@ -39,7 +39,13 @@ class CopiesFirst:
         others = ~np.isin(ranking.rows, list(first))
         rows = np.concatenate([list(first), ranking.rows[others]])
         scores = np.concatenate([list(first.values()), ranking.scores[others]])
-        return best_first(snapshot, rows, scores, ranking.weights, k)
+
+        def note(row: int) -> Note:
+            if row not in first:
+                return ranking.note(row)
+            return Note(1.0, "The same picture" if first[row] == 1 else "An edited copy")
+
+        return best_first(snapshot, rows, scores, ranking.weights, k)._replace(note=note)
 
     def _promoted(self, query: Query, candidates: Rows | None) -> dict[int, float]:
         scores: dict[int, float] = {}

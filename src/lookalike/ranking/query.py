@@ -38,11 +38,13 @@ class Query:
         unlikes: Pictures to keep away from.
         hints: Vectors that speak to one descriptor only: words to `meaning`, a colour to
             `palette`.
+        words: The words as they were typed; empty if there are none.
     """
 
     likes: Sequence[Example] = ()
     unlikes: Sequence[Example] = ()
     hints: Mapping[str, Floats] = field(default_factory=dict)
+    words: str = ""
 
     def targets(self, name: str) -> tuple[Floats, Floats]:
         """For methods without a graph: vectors to measure from, and what each distance counts."""

@@ -1,6 +1,6 @@
 """The contract that every method fulfils."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
@@ -8,6 +8,27 @@ import numpy as np
 from lookalike.arrays import Floats, Rows
 from lookalike.ranking.query import Query
 from lookalike.ranking.snapshot import Snapshot
+
+GOOD_MATCH = 0.5
+"""The confidence from which a hit counts as a good match."""
+
+
+class Note(NamedTuple):
+    """What a ranker can say about one row, beside its score.
+
+    Attributes:
+        confidence: From 0 to 1, how likely the row is to be what was asked for.
+        reason: One plain sentence that says what decided its place.
+        box: Where the match lies: left, top, right and bottom, as shares of the picture's sides.
+    """
+
+    confidence: float | None = None
+    reason: str | None = None
+    box: tuple[float, float, float, float] | None = None
+
+
+def _no_note(row: int) -> Note:
+    return Note()
 
 
 class Ranking(NamedTuple):
@@ -17,11 +38,13 @@ class Ranking(NamedTuple):
         rows: Best first.
         scores: One for each row, never rising.
         weights: How much each descriptor counted.
+        note: From one of `rows` to its `Note`. By default all notes are empty.
     """
 
     rows: Rows
     scores: Floats
     weights: Mapping[str, float]
+    note: Callable[[int], Note] = _no_note
 
 
 @runtime_checkable

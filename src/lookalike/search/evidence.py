@@ -30,7 +30,16 @@ class Explanation:
     weights: Mapping[str, float]
     rows: Sequence[int]
 
+    @cached_property
+    def summary(self) -> str:
+        """The reason of a hit about which the method has nothing more to say."""
+        counted = (name for name, weight in self.weights.items() if weight)
+        *others, last = dict.fromkeys(self.snapshot.descriptors[x].family for x in counted) or [""]
+        families = f"{', '.join(others)} and {last}" if others else last
+        return f"Ranked by {families or 'the method that was named'}"
+
     def of(self, row: int) -> dict[str, Evidence]:
+        """The evidence for one of `rows`, by family."""
         position = self._positions[row]
         return {
             family: Evidence(percentile=round(float(values[position]), 1), weight=round(weight, 3))

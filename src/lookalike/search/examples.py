@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain, repeat
 
 from lookalike.arrays import Floats
 from lookalike.catalogue.files import PictureFile, identity
@@ -46,15 +47,21 @@ class Resolved:
 
 
 def resolve_examples(
-    sources: Sequence[Source], region: Region | None, view: View, recipe: Recipe
+    sources: Sequence[Source], regions: Sequence[Region | None], view: View, recipe: Recipe
 ) -> list[Resolved]:
     """Look each example up in the store, or decode it. The decoded ones are described as a batch.
+
+    Args:
+        sources: The examples.
+        regions: The part to take of each of the first ones; the others are taken whole.
+        view: The collection.
+        recipe: Describes those that the store does not know.
 
     Raises:
         UnreadablePicture: If one cannot be decoded.
     """
-    batch = _Batch(recipe)
-    return [_resolve(source, region, view, batch) for source in sources]
+    batch, cut = _Batch(recipe), zip(sources, chain(regions, repeat(None)), strict=False)
+    return [_resolve(source, region, view, batch) for source, region in cut]
 
 
 def _resolve(source: Source, region: Region | None, view: View, batch: "_Batch") -> Resolved:

@@ -19,15 +19,20 @@ class Hit(PictureFile):
     Attributes:
         score: Higher is better. Scores compare only within one search.
         relation: `identical` (same bytes or pixels), `copy` (an edited version) or `similar`.
+        confidence: From 0 to 1, how likely it is to be what was asked for. It compares between
+            searches, and a good match has 0.5 or more. None if the method cannot tell.
+        reason: One plain sentence that says what decided its place.
         evidence: For each family, how close the hit is and how much that counted. It is computed
             when it is first read.
         edit: For a copy, how it differs from the example, in words.
-        region: For a copy, the part of it that the example shows too.
+        region: The part of it that matches: for a copy, what the example shows too.
         copies: With `distinct`, the files that were folded into this hit.
     """
 
     score: float
     relation: Relation
+    confidence: float | None = None
+    reason: str = ""
     evidence: dict[str, Evidence] = deferred()  # noqa: RUF009
     edit: str | None = deferred()
     region: Region | None = None

@@ -19,7 +19,7 @@ Examples = Source | Sequence[Source] | None
 """One picture or several. Each is a path, bytes, a PIL image, an array or a hit."""
 
 _SOURCE = (str, os.PathLike, bytes, Image.Image, np.ndarray)
-_REGION_USAGE = "a region is X, Y, WIDTH, HEIGHT, and goes with exactly one example"
+_REGION_USAGE = "a region is X, Y, WIDTH, HEIGHT, and is a part of the first example"
 
 
 def listed_examples(examples: Examples) -> list[Source]:
@@ -70,7 +70,7 @@ class Request:
         """Raise an InputError unless this request makes a query with that many examples."""
         if not (examples or self.text or self.colour):
             raise InputError("give an example picture, some words or a colour to search for")
-        if self.region and examples != 1:
+        if self.region and not examples:
             raise InputError(_REGION_USAGE)
 
 

@@ -17,6 +17,7 @@ from lookalike.copies.match import Match
 from lookalike.copies.wording import describe_edit
 from lookalike.indexing.describing import Recipe
 from lookalike.pictures.decode import Source
+from lookalike.pictures.picture import Region
 from lookalike.ranking.query import Query
 from lookalike.ranking.ranker import Ranker, Ranking
 from lookalike.search.copy_stage import CopyFinder
@@ -47,21 +48,24 @@ class Search:
     def __init__(self, view: View, recipe: Recipe, request: Request, ranker: Ranker) -> None:
         self._view, self._recipe, self._request, self._ranker = view, recipe, request, ranker
         self._test = request.where.test(view.roots)
-        self._unlikes = resolve_examples(request.unlikes, None, view, recipe)
+        self._unlikes = resolve_examples(request.unlikes, (), view, recipe)
         self._hints = hints_of(request, recipe.encoder)
 
     def together(self, examples: Sequence[Source], k: int | None) -> Gallery[Hit]:
         """The best `k` hits for all `examples` as one query; all hits for None."""
-        return self._hits(self._resolve(examples), k)
+        return self._hits(self._resolve(examples, [self._request.region]), k)
 
     def each(self, examples: Sequence[Source], k: int | None) -> Iterator[Gallery[Hit]]:
         """The same, for each example on its own."""
         for start in range(0, len(examples), _BATCH):
-            for like in self._resolve(examples[start : start + _BATCH]):
+            batch = examples[start : start + _BATCH]
+            for like in self._resolve(batch, [self._request.region] * len(batch)):
                 yield self._hits([like], k)
 
-    def _resolve(self, examples: Sequence[Source]) -> list[Resolved]:
-        return resolve_examples(examples, self._request.region, self._view, self._recipe)
+    def _resolve(
+        self, examples: Sequence[Source], regions: Sequence[Region | None]
+    ) -> list[Resolved]:
+        return resolve_examples(examples, regions, self._view, self._recipe)
 
     def _hits(self, likes: Sequence[Resolved], k: int | None) -> Gallery[Hit]:
         if k is not None:
@@ -74,7 +78,8 @@ class Search:
             return Gallery()
         finders = [CopyFinder(like, view) for like in likes]
         examples = [replace(x.example, find_copies=f) for x, f in zip(likes, finders, strict=True)]
-        query = Query(examples, [unlike.example for unlike in self._unlikes], self._hints)
+        unlikes = [unlike.example for unlike in self._unlikes]
+        query = Query(examples, unlikes, self._hints, self._request.text)
         depth = total if k is None else k * (1 + self._request.distinct) + _SPARE_ROWS
         while True:
             ranking = self._ranker.rank(query, view.snapshot, candidates, depth)
@@ -99,18 +104,22 @@ class Search:
             entries = [(stack[0], [x for row in stack for x in files[row]]) for stack in stacks]
         else:
             entries = [(row, [file]) for row in files for file in files[row]]
-        return Gallery(
-            Hit.of(
+
+        def hit(row: int, file: File, *copies: File) -> Hit:
+            note, match = outcome.ranking.note(row), matches.get(row)
+            return Hit.of(
                 file,
                 score=scores[row],
                 relation=relations.get(row, "similar"),
+                confidence=note.confidence,
+                reason=note.reason or explanation.summary,
                 evidence=partial(explanation.of, row),
-                edit=partial(describe_edit, matches[row]) if row in matches else None,
-                region=matches[row].region if row in matches else None,
+                edit=partial(describe_edit, match) if match else None,
+                region=match.region if match else note.box and _region(note.box, file),
                 copies=tuple(map(PictureFile.of, copies)),
             )
-            for row, (file, *copies) in entries[:k]
-        )
+
+        return Gallery(hit(row, *group) for row, group in entries[:k])
 
     def _files(self, rows: Sequence[int], likes: Sequence[Resolved]) -> dict[int, list[File]]:
         """The files that may be shown for each row that has any."""
@@ -130,6 +139,12 @@ class _Outcome:
     likes: Sequence[Resolved]
     ranking: Ranking
     matches: dict[int, Match]
+
+
+def _region(box: Sequence[float], file: File) -> Region:
+    sides = (file.width, file.height) * 2
+    left, top, right, bottom = (round(x * side) for x, side in zip(box, sides, strict=True))
+    return Region(left, top, max(1, right - left), max(1, bottom - top))
 
 
 def _passing(view: View, where: Filter, working_folder: str) -> Rows:
