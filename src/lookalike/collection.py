@@ -1,6 +1,7 @@
 """The public facade."""
 
 import os
+import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING, Literal
@@ -33,7 +34,7 @@ from lookalike.ranking.snapshot import Tuning
 from lookalike.ranking.som import MapOptions
 from lookalike.search.examples import resolve_examples
 from lookalike.search.hits import Hit
-from lookalike.search.request import Examples, Request, listed_examples
+from lookalike.search.request import Examples, Request, checked_region, listed_examples
 from lookalike.search.searching import Search
 from lookalike.store.database import Database
 from lookalike.store.files import Files
@@ -101,6 +102,11 @@ class Collection:
     def model(self) -> str | None:
         """The id of the encoder in use; None if the profile has none."""
         return self._library.setup.model_id
+
+    @property
+    def token(self) -> str:
+        """The secret that `lookalike serve` asks of its clients. The store keeps one for all."""
+        return Settings(self._library.database).setdefault("token", secrets.token_urlsafe(24))
 
     def __len__(self) -> int:
         """How many files are indexed."""
@@ -358,20 +364,28 @@ class Collection:
 
         return reproduce(self._library, paper, draws, seed, threads, _checked(progress))
 
-    def map(self, by: Sequence[str] = (), size: int = 0, example: Source | None = None) -> Mosaic:
+    def map(
+        self,
+        by: Sequence[str] = (),
+        size: int = 0,
+        example: Source | None = None,
+        region: Sequence[float] | None = None,
+    ) -> Mosaic:
         """Lay the collection out on a self-organising map.
 
         Args:
             by: The families or descriptors that arrange it. By default, overall look.
             size: Cells along a side. Zero fits it to the collection.
             example: A picture whose cell is to be marked.
+            region: (x, y, width, height) of the part of the example that counts.
 
         Returns:
             The cells that hold pictures, each with its most typical one.
         """
         options, recipe = self._map_options(by, size), self._library.setup.query_recipe
+        boxes = [] if region is None else [checked_region(region)]
         with self._library.ranking() as view:
-            marked = resolve_examples(listed_examples(example), (), view, recipe)
+            marked = resolve_examples(listed_examples(example), boxes, view, recipe)
             return make_mosaic(view, options, marked[0].example if marked else None)
 
     def cell(

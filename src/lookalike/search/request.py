@@ -60,7 +60,7 @@ class Request:
         check_type("text", text, str | None, "words")
         check_type("colour", colour, str | None, "text, such as 'ff8800' or 'orange'")
         check_type("where", where, Filter | None, "a Filter")
-        box = None if region is None else _region(region)
+        box = None if region is None else checked_region(region)
         words = (text or "").strip()
         return cls(
             listed_examples(unlike), words, colour or "", box, where or Filter(), bool(distinct)
@@ -74,7 +74,8 @@ class Request:
             raise InputError(_REGION_USAGE)
 
 
-def _region(region: object) -> Region:
+def checked_region(region: object) -> Region:
+    """A region from four numbers, or else an InputError."""
     values = listed("a region", region, numbers.Real, "four numbers")
     if len(values) != len(Region._fields) or not np.isfinite(np.array(values, float)).all():
         raise InputError(_REGION_USAGE)
