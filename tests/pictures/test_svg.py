@@ -131,11 +131,15 @@ def test_a_label_in_html_is_drawn_in_its_box(program):
         (".x{--a:blue} .y{--a:red} g{--a:red} rect{fill:var(--a)}", ""),
         ("#r{fill:blue} rect{fill:var(--a,red)}", 'id="r"'),
         ("svg{--a:blue} @media (prefers-color-scheme:dark){svg{--a:red}}", 'fill="var(--a)"'),
+        ("svg{--d:var(--c);--c:var(--x,var(--b));--b:var(--a);--a:blue}", 'fill="var(--d)"'),
+        ("svg{--a:var(--b);--b:var(--a)}", 'fill="var(--a,blue)"'),
+        ("", 'fill="red" style="fill:red;fill:color(display-p3 0 0 0.9596)"'),
+        ("rect{fill:oklch(45.201% 0.31321 264.052)}", ""),
         ("g{fill:blue}", 'style="fill:var(--missing)"'),
         ("", 'style="fill:light-dark(rgb(0, 0, 255), red)"'),
     ],
 )
-def test_css_variables(sheet, attributes):
+def test_css_variables_and_colour_functions(sheet, attributes):
     square = SQUARE.replace('fill="blue"', attributes)
     assert difference(drawn(f'<style>{sheet}</style><g class="x">{square}</g>'), drawn(SQUARE)) == 0
 

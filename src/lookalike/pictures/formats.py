@@ -70,6 +70,7 @@ def format_of(name: str | os.PathLike[str]) -> str | None:
 
 @cache
 def installed_extras() -> tuple[str, ...]:
+    """The formats of `EXTRAS` that can be read."""
     return tuple(extra for extra, module in EXTRAS.items() if find_spec(module))
 
 
@@ -81,5 +82,6 @@ def install_command(format: str) -> str | None:
 
 
 def require_reader(format: str) -> None:
+    """Refuse a file whose format needs an extra that is not installed."""
     if command := install_command(format):
         raise UnreadablePicture(f"needs an extra: run `{command}` in Lookalike's source folder")

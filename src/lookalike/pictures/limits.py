@@ -47,6 +47,7 @@ class Budget:
 
     @contextmanager
     def hold(self, share: int) -> Iterator[None]:
+        """Wait until `share` is free, and hold it for the block."""
         share = min(share, self._total)
         with self._changed:
             self._changed.wait_for(lambda: self._free >= share)

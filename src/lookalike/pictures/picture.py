@@ -55,6 +55,7 @@ class Picture:
 
     @cached_property
     def grey(self) -> Pixels:
+        """The luma of `rgb`, (height, width)."""
         return cv2.cvtColor(self.rgb, cv2.COLOR_RGB2GRAY)
 
     def shared(self, function: Callable[["Picture"], T]) -> T:

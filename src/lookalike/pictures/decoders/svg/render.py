@@ -13,7 +13,7 @@ from PIL.PngImagePlugin import PngImageFile
 
 from lookalike.pictures.decoders.svg.document import Allowance, local_name, read_document
 from lookalike.pictures.decoders.svg.labels import replace_html_labels
-from lookalike.pictures.decoders.svg.styles import resolve_variables
+from lookalike.pictures.decoders.svg.styles import resolve_functions
 from lookalike.pictures.limits import check_pixels
 from lookalike.pictures.picture import fitted
 from lookalike.pictures.raster import Raster, Request
@@ -25,7 +25,7 @@ def read(stream: IO[bytes], request: Request) -> Iterator[Raster]:
     """The drawing, with its nominal size."""
     root = read_document(stream, Allowance())
     replace_html_labels(root)
-    resolve_variables(root)
+    resolve_functions(root)
     has_text = any(local_name(element) == "text" for element in root.iter())
     size = _nominal_size(root)
     side = request.render_side(size or (1, 1))

@@ -1,9 +1,9 @@
-"""Work out the CSS functions that resvg would draw as black: `var()` and `light-dark()`."""
+"""Work out the CSS functions that resvg would draw as black: variables and the newer colours."""
 
 import re
-from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -12,13 +12,15 @@ import tinycss2
 
 from lookalike.pictures.decoders.svg.document import local_name
 
-_FUNCTION = re.compile(r"(?:var|light-dark)\(")
+_COLOURS = ("color", "color-mix", "hwb", "lab", "lch", "oklab", "oklch")
+_FUNCTION = re.compile(rf"\b(?:var|light-dark|{'|'.join(_COLOURS)})\(")
+_NAME = re.compile(r"--[-\w]+")
 _MOST_CHARACTERS = 10_000  # Of one value. Variables that name others can multiply without end.
 
 Declarations = dict[str, str]
 
 
-def resolve_variables(root: Element) -> None:
+def resolve_functions(root: Element) -> None:
     """Write the value of each such function into the element that it applies to."""
     sheet = "\n".join(x.text or "" for x in root.iter() if local_name(x) == "style")
     values = (value for element in root.iter() for value in element.attrib.values())
@@ -49,11 +51,8 @@ def _resolve(node: Any, matcher: cssselect2.Matcher, inherited: Mapping[str, str
     for _, _, pseudo_element, declarations in matcher.match(node):  # The weakest comes first.
         winning |= {} if pseudo_element else declarations
     winning |= inline
-    own: Declarations = {}
-    variables = ChainMap(own, dict(inherited))
     declared = {name: value for name, value in winning.items() if name.startswith("--")}
-    for _ in range(2):  # A variable may be named before it is declared.
-        own |= {name: _substituted(value, variables) for name, value in declared.items()}
+    variables = _with_declared(inherited, declared) if declared else inherited
     for name, value in element.attrib.items():
         if _FUNCTION.search(value):
             element.set(name, _substituted(value, variables) or "inherit")
@@ -64,6 +63,18 @@ def _resolve(node: Any, matcher: cssselect2.Matcher, inherited: Mapping[str, str
     element.set("style", ";".join(styles))
     for child in node.iter_children():
         _resolve(child, matcher, variables)
+
+
+def _with_declared(inherited: Mapping[str, str], declared: Declarations) -> Declarations:
+    """Variables may name one another in any order. Those in a circle have no value."""
+    variables = dict(inherited) | dict.fromkeys(declared, "")
+    names = TopologicalSorter({name: _NAME.findall(value) for name, value in declared.items()})
+    with suppress(CycleError):
+        names.prepare()
+    while ready := names.get_ready():
+        variables |= {x: _substituted(declared[x], variables) for x in ready if x in declared}
+        names.done(*ready)
+    return variables
 
 
 def _substituted(value: str, variables: Mapping[str, str]) -> str:
@@ -80,9 +91,19 @@ def _serialised(tokens: Iterable[Any], variables: Mapping[str, str]) -> str:
 def _called(function: Any, variables: Mapping[str, str]) -> str:
     arguments = function.arguments
     if function.lower_name not in ("var", "light-dark"):
-        return f"{function.name}({_serialised(arguments, variables)})"
+        call = f"{function.name}({_serialised(arguments, variables)})"
+        return _plain_colour(call) if function.lower_name in _COLOURS else call
     comma = next((i for i, token in enumerate(arguments) if token == ","), len(arguments))
     first = _serialised(arguments[:comma], variables)
     if function.lower_name == "light-dark":
         return first
     return variables.get(first) or _serialised(arguments[comma + 1 :], variables)
+
+
+def _plain_colour(colour: str) -> str:
+    from coloraide import Color
+
+    try:
+        return Color(colour).convert("srgb").to_string(hex=True, fit="clip")
+    except ValueError:
+        return "gray"  # It is computed from other colours. Grey shows on light and on dark.
