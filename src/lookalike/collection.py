@@ -25,6 +25,7 @@ from lookalike.duplicates.groups import Group, find_duplicates
 from lookalike.encoders.encoder import Encoder
 from lookalike.errors import InputError
 from lookalike.indexing.report import Report
+from lookalike.indexing.schedule import pass_names
 from lookalike.indexing.update import Progress
 from lookalike.pictures.decode import Source
 from lookalike.pictures.walk import is_within
@@ -55,6 +56,7 @@ class Collection:
         profile: `best`, `fast` or `classic`. By default the one that the first indexed folder
             keeps, else `best`.
         exclude: Shell patterns of files and folders to leave out. By default the last ones used.
+        skip: The passes to leave out, of `writing` and `films`. By default the last ones used.
         descriptors: Descriptors of your own, beside the profile's.
         base: The descriptors that the neighbour graph is built on. By default the profile's.
         model: A known model's name, a folder that holds a model, or an `Encoder`. By default
@@ -82,6 +84,7 @@ class Collection:
         *folders: FilePath,
         profile: str | None = None,
         exclude: Sequence[str] | None = None,
+        skip: str | Sequence[str] | None = None,
         descriptors: Sequence[Descriptor] = (),
         base: str | Sequence[str] = (),
         model: FilePath | Encoder | None = None,
@@ -91,6 +94,7 @@ class Collection:
         setup = choose_setup(scopes_of(database, paths), profile, model, device, descriptors, base)
         self._library = Library(database, paths, setup)
         self._exclude = None if exclude is None else listed("exclude", exclude, str, "patterns")
+        self._skip = None if skip is None else pass_names(skip)
         self.folders, self.profile = self._library.roots, setup.profile
 
     @property
@@ -133,6 +137,8 @@ class Collection:
         threads: int | None = None,
         cluster: str | None = None,
         progress: Progress | None = None,
+        passes: Sequence[str] | None = None,
+        on_pass: Callable[[str], None] | None = None,
     ) -> Report:
         """Index new and changed files, newest first, and drop deleted ones.
 
@@ -142,6 +148,11 @@ class Collection:
             threads: How many pictures to describe at once. By default enough for all cores.
             cluster: The address of a Dask scheduler whose workers are to describe them.
             progress: Called with the files done and the files to do. It may raise to stop.
+                Each pass counts from 0.
+            passes: The passes to run, such as `["pictures"]`, which always runs. By default all
+                that are not skipped.
+            on_pass: Called with the name of each pass that has work, before its progress starts,
+                and with `model` before the model is fetched and loaded.
 
         Returns:
             What changed, and which files were skipped and why.
@@ -151,7 +162,16 @@ class Collection:
             ModelError: If the model cannot be fetched or run.
             StoreError: If the store is full or damaged.
         """
-        return update_library(self._library, self._exclude, threads, cluster, _checked(progress))
+        return update_library(
+            self._library,
+            self._exclude,
+            threads,
+            cluster,
+            _checked(progress),
+            skip=self._skip,
+            passes=passes,
+            on_pass=on_pass,
+        )
 
     def search(
         self,

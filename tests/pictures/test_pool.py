@@ -3,7 +3,6 @@ import os
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -12,6 +11,7 @@ import faults
 import numpy as np
 import psutil
 import pytest
+from processes import eventually, has_ended
 from scenes import scene
 
 from lookalike import LookalikeError, UnreadablePicture
@@ -25,20 +25,6 @@ from lookalike.pictures.pool.pool import Pool
 def pool():
     with closing(Pool(2)) as pool:
         yield pool
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return condition()
-
-
-def has_ended(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def script(tmp_path, text):

@@ -1,13 +1,15 @@
+import os
 import subprocess
 import sys
 import time
 
 import pytest
 from distributed import Client
-from scenes import write_scenes
+from lengths import Lengths
+from scenes import scene, write_scenes
 
 from lookalike import Collection, LookalikeError
-from lookalike.indexing import describing
+from lookalike.indexing import describing, schedule
 
 
 @pytest.fixture
@@ -18,7 +20,10 @@ def cluster(tmp_path):
     def start(*arguments):
         shared = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", tmp_path / "s.json"]
         command = [sys.executable, "-m", "dask", *arguments, *shared]
-        processes.append(subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL))
+        env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        processes.append(
+            subprocess.Popen(command, cwd=tmp_path, env=env, stderr=subprocess.DEVNULL)
+        )
 
     try:
         start("scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0")
@@ -36,7 +41,12 @@ def cluster(tmp_path):
             process.wait()
 
 
-def test_a_cluster_gives_local_results_though_a_worker_dies(cluster, folder, fresh, assert_same):
+def test_a_cluster_gives_local_results_though_a_worker_dies(
+    cluster, folder, fresh, assert_same, monkeypatch
+):
+    monkeypatch.setattr(schedule, "PASSES", [Lengths])
+    monkeypatch.setattr(Lengths, "saved", {})
+    scene(50).save(folder / "50.late", "PNG")
     address, workers = cluster
     write_scenes(folder, range(6, 50))
     (folder / "broken.png").write_text("hello")
@@ -47,7 +57,8 @@ def test_a_cluster_gives_local_results_though_a_worker_dies(cluster, folder, fre
 
     collection = Collection(folder, profile="classic")
     report = collection.update(cluster=address, progress=kill_midway)
-    assert report.described == 50 and len(report.skipped) == 1 and workers[0].wait() < 0
+    assert report.described == 51 and len(report.skipped) == 1 and workers[0].wait() != 0
+    assert sorted(Lengths.saved.values()) == sorted(file.size for file in collection.pictures())
     assert_same(collection, fresh(folder))
 
 

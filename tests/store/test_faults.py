@@ -1,10 +1,7 @@
-import os
 import random
-import resource
 import sqlite3
 import subprocess
 import sys
-import threading
 import time
 from contextlib import closing
 
@@ -12,15 +9,14 @@ import pytest
 from scenes import names, scene, write_scenes
 
 from lookalike import Collection, StoreError
-from lookalike.indexing import guard
 from lookalike.store import database, schema
 
 # Commits after every few files, and says when it starts and how many files it has committed.
 INDEXER = """
 import sys
 from lookalike import Collection
-from lookalike.indexing import update
-update.COMMIT_SECONDS = 0.02
+from lookalike.indexing import jobs, reading
+jobs.COMMIT_SECONDS, reading.BATCH_FILES = 0.02, 2
 collection = Collection(sys.argv[1], profile="classic")
 def progress(done, total):
     print(collection.status()[0].pictures, flush=True)
@@ -43,7 +39,7 @@ def test_twenty_kills_lose_nothing(folder, fresh, assert_same):
         time.sleep(moments.uniform(0, 0.4))
         process.kill()
         committed = max(map(int, [0, *process.communicate()[0].split()]))
-        interrupted += process.returncode < 0
+        interrupted += process.returncode != 0
         assert sum(x.pictures for x in Collection(folder).status()) >= committed
     collection = Collection(folder, profile="classic")
     assert collection.update().skipped == [] and interrupted >= 5
@@ -53,6 +49,7 @@ def test_twenty_kills_lose_nothing(folder, fresh, assert_same):
 
 @pytest.mark.parametrize("room", [20_000, 300_000, 900_000])
 def test_a_full_disk_gets_advice_and_loses_nothing(room, folder, fresh, assert_same):
+    resource = pytest.importorskip("resource", reason="Windows cannot limit the size of files")
     write_scenes(folder, range(6, 40))
     process = indexer(
         folder, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
@@ -110,40 +107,3 @@ def test_a_later_step_migrates_and_keeps_all(folder, indexed, monkeypatch):
     collection = Collection(folder)
     assert collection._library.database.run("SELECT * FROM later") == []
     assert collection.update().described == 0 and len(collection.pictures()) == 6
-
-
-@pytest.fixture
-def faulty_decoder(tmp_path, monkeypatch):
-    """Make every process that starts from now on run a statement when it opens 3.png."""
-
-    def install(statement):
-        (tmp_path / "sitecustomize.py").write_text(
-            "import os, time\nfrom lookalike.pictures import decode as module\n"
-            "real = module.decode_stream\n"
-            "def faulty(stream, name='', *rest):\n"
-            f"    if name.endswith('3.png'): {statement}\n"
-            "    return real(stream, name, *rest)\n"
-            "module.decode_stream = faulty\n"
-        )
-        monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-
-    return install
-
-
-def test_a_decoder_that_crashes_costs_one_run_and_one_file(folder, faulty_decoder, run):
-    faulty_decoder("os.kill(os.getpid(), 9)")
-    run("index", folder, "--profile", "classic", status=-9)
-    assert "3.png: the decoder crashed on it" in run("index", folder).stderr
-    assert len(Collection(folder).pictures()) == 5
-
-
-def test_a_decoder_that_hangs_is_given_up_on(folder, faulty_decoder, monkeypatch):
-    faulty_decoder("time.sleep(600)")
-    released, decode = threading.Event(), guard.decode
-    monkeypatch.setattr(guard, "PATIENCE_SECONDS", 1.5)
-    monkeypatch.setattr(
-        guard, "decode", lambda x: released.wait() if os.path.basename(x) == "3.png" else decode(x)
-    )
-    report = Collection(folder, profile="classic").update()
-    released.set()
-    assert report.added == 5 and "hung" in report.skipped[0][1]

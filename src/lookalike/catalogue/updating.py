@@ -2,20 +2,21 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from lookalike.arguments import check_count, check_type
 from lookalike.catalogue.library import Library
 from lookalike.catalogue.roots import check_roots
 from lookalike.catalogue.setup import DEFAULT_PROFILE, Setup
 from lookalike.encoders.encoder import Encoder
+from lookalike.indexing.passes import PICTURES
 from lookalike.indexing.report import Report
-from lookalike.indexing.update import Progress, update
+from lookalike.indexing.schedule import Schedule, pass_names
+from lookalike.indexing.update import Progress, Update
 from lookalike.indexing.workers import LocalWorkers, Workers
 from lookalike.pictures.walk import is_within
 from lookalike.store.files import Files
 from lookalike.store.folders import Folders, Scope
-from lookalike.store.journal import Journal
 
 log = logging.getLogger(__name__)
 
@@ -27,21 +28,29 @@ def update_library(
     cluster: str | None,
     progress: Progress,
     remember: bool = True,
+    *,
+    skip: Sequence[str] | None = None,
+    passes: Sequence[str] | None = None,
+    on_pass: Callable[[str], None] | None = None,
 ) -> Report:
     """Do the work of `Collection.update`.
 
     Args:
         library: The collection.
         exclude: The folders' patterns from now on; None keeps the last.
-        threads, cluster, progress: See `Collection.update`.
+        skip: The passes that they skip from now on; None keeps the last.
+        threads, cluster, progress, passes, on_pass: See `Collection.update`.
         remember: False leaves the folders with the profile and model that they had or would get.
     """
     if threads is not None:
         check_count("threads", threads, least=1)
     check_type("cluster", cluster, str | None, "an address")
+    check_type("on_pass", on_pass, Callable | None, "a function of a name")  # type: ignore[arg-type]
+    passes = None if passes is None else pass_names(passes, PICTURES)
     database, setup, recipe = library.database, library.setup, library.recipe
     check_roots(database, library.roots)
     scopes = _registered(library, exclude, remember)
+    unsettled = list(scopes) if remember else []
 
     def start_workers() -> Workers:
         if remember:
@@ -50,16 +59,19 @@ def update_library(
             from lookalike.indexing.cluster import ClusterWorkers
 
             model = setup.model if isinstance(setup.model, Encoder) else setup.model_id
-            return ClusterWorkers(cluster, setup.profile, model, setup.own, recipe.fingerprints)
-        if recipe.encoder and recipe.encoder.prepare:
-            recipe.encoder.prepare()
-        return LocalWorkers(recipe, Journal(database), threads)
+            return ClusterWorkers(cluster, setup.profile, model, setup.own, recipe)
+        return LocalWorkers(recipe, threads)
 
-    report = update(database, scopes, recipe, start_workers, progress)
-    for scope in scopes if remember else ():
-        _remember(library, scope)
-    library.refresh()
-    return report
+    def publish() -> None:
+        while unsettled:
+            _remember(library, unsettled.pop(0))
+        library.refresh()
+
+    if skip is not None:
+        for scope in scopes:
+            Schedule(database, recipe).skip(scope, skip)
+    update = Update(database, recipe, start_workers, progress, on_pass or (lambda name: None))
+    return update.run(scopes, passes, publish)
 
 
 def _registered(library: Library, exclude: Sequence[str] | None, remember: bool) -> list[Scope]:

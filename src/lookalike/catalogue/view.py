@@ -90,7 +90,7 @@ class View(Cached):
             results.values(PREVIEW, contents),
             results.values(self.recipe.keypoints, contents),
         )
-        facts = results.facts(contents)
+        facts = results.headers(contents)
         return {
             row: Print(previews[c], keypoints[c], (facts[c][1].width, facts[c][1].height))
             for row, c in zip(rows, contents, strict=True)

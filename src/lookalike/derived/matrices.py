@@ -80,7 +80,7 @@ def _append(
     contents = list(editions)
     values = {name: results.values(c.fingerprint, contents) for name, c in columns.items()}
     # Read last: a content that `forget` took meanwhile is missing here too.
-    hashes = {content: hash for content, (hash, _) in results.facts(contents).items()}
+    hashes = {content: hash for content, (hash, _) in results.headers(contents).items()}
     if not (contents := sorted(hashes, key=hashes.__getitem__)):
         return
     draft.append("contents", np.array(contents, np.int64))

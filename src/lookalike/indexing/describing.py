@@ -1,25 +1,44 @@
-"""From one picture to the values that the store keeps. Threads and clusters both run this."""
+"""The recipe: all that the store keeps for each picture of a collection."""
 
-import io
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.descriptors.keypoints import KEYPOINTS_VERSION, find_keypoints
-from lookalike.descriptors.table import PROFILES, built_in
+from lookalike.descriptors.table import CLASSIC, PROFILES, built_in
 from lookalike.encoders.encoder import Encoder
-from lookalike.pictures.decode import decode_stream
 from lookalike.pictures.picture import Picture
 from lookalike.pictures.preview import make_preview
-from lookalike.store.results import Description, Facts
 
 PREVIEW = "+preview:1"
+"""The fingerprint of previews."""
+
+
+class Step(NamedTuple):
+    """Work on a batch of pictures that stays in the calling process: a model, or a user's code.
+
+    Attributes:
+        name: What a message calls it.
+        gives: The fingerprints of its results.
+        run: From pictures to the results of each, by fingerprint.
+    """
+
+    name: str
+    gives: frozenset[str]
+    run: Callable[[Sequence[Picture]], Sequence[Mapping[str, bytes]]]
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that is computed for each picture of a collection."""
+    """All that is computed for each picture of a collection.
+
+    Attributes:
+        descriptors: The profile's, and then the user's.
+        keypoint_side: The size at which keypoints are sought.
+        encoder: The model behind `meaning`, if the profile has one.
+    """
 
     descriptors: tuple[Descriptor, ...]
     keypoint_side: int
@@ -33,24 +52,39 @@ class Recipe:
     @property
     def keypoints(self) -> str:
         """Their fingerprint."""
-        return f"+keypoints:{KEYPOINTS_VERSION}:{self.keypoint_side}"
+        return _keypoints_fingerprint(self.keypoint_side)
 
     @cached_property
     def fingerprints(self) -> frozenset[str]:
+        """Of the results that a picture needs to be searched."""
         return frozenset({PREVIEW, self.keypoints, *(d.fingerprint for d in self.descriptors)})
 
-    def describe(self, picture: Picture, wanted: Collection[str]) -> Description:
-        values = {
-            d.fingerprint: d.encode([picture])[0]
+    @cached_property
+    def steps(self) -> list[Step]:
+        """All that `built_in_values` leaves to do."""
+        return [
+            Step(d.name, frozenset([d.fingerprint]), partial(_encode, d))
             for d in self.descriptors
-            if d.fingerprint in wanted
-        }
-        if PREVIEW in wanted:
-            values[PREVIEW] = make_preview(picture)
-        if self.keypoints in wanted:
-            values[self.keypoints] = find_keypoints(picture.grey, self.keypoint_side).tobytes()
-        facts = Facts(picture.pixel_hash, *picture.size, picture.format, picture.alpha is not None)
-        return Description(facts, values)
+            if d not in CLASSIC
+        ]
 
-    def describe_bytes(self, data: bytes, name: str, wanted: Collection[str]) -> Description:
-        return self.describe(decode_stream(io.BytesIO(data), name), wanted)
+
+def built_in_values(
+    picture: Picture, wanted: Collection[str], keypoint_side: int
+) -> dict[str, bytes]:
+    """The wanted among the classic descriptors, preview and keypoints, by fingerprint."""
+    values = {d.fingerprint: d.encode([picture])[0] for d in CLASSIC if d.fingerprint in wanted}
+    if PREVIEW in wanted:
+        values[PREVIEW] = make_preview(picture)
+    if (keypoints := _keypoints_fingerprint(keypoint_side)) in wanted:
+        values[keypoints] = find_keypoints(picture.grey, keypoint_side).tobytes()
+    return values
+
+
+def _keypoints_fingerprint(side: int) -> str:
+    return f"+keypoints:{KEYPOINTS_VERSION}:{side}"
+
+
+def _encode(descriptor: Descriptor, pictures: Sequence[Picture]) -> list[dict[str, bytes]]:
+    fingerprint = descriptor.fingerprint
+    return [{fingerprint: value} for value in descriptor.encode(pictures)]

@@ -33,6 +33,7 @@ class Report(Record):
         removed: Files that have left it.
         described: Pictures that had to be decoded; a moved or copied file is not among them.
         skipped: (path, reason) for every picture file or folder that could not be read.
+        left: How many files each later pass has left, by its name. Finished passes are absent.
     """
 
     added: int = 0
@@ -40,6 +41,7 @@ class Report(Record):
     removed: int = 0
     described: int = 0
     skipped: list[tuple[str, str]] = field(default_factory=list)
+    left: dict[str, int] = field(default_factory=dict)
 
     @property
     def unread(self) -> list[Unread]:

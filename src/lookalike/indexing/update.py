@@ -1,121 +1,119 @@
-"""Bring the store up to date with some folders, committing every few seconds."""
+"""Bring the store up to date with some folders, one pass after another."""
 
-import time
-from collections.abc import Callable, Generator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack, closing
-from itertools import islice
+from functools import cached_property, partial
+from typing import Any
 
-import cv2
-
-from lookalike.indexing.changes import find_changes
 from lookalike.indexing.describing import Recipe
-from lookalike.indexing.reading import Reader
+from lookalike.indexing.jobs import run_jobs
+from lookalike.indexing.passes import PICTURES, Pass
+from lookalike.indexing.plan import Plan, make_plan
+from lookalike.indexing.reading import Reader, in_batches
+from lookalike.indexing.recording import record_outcomes
 from lookalike.indexing.report import Report
+from lookalike.indexing.schedule import Schedule
+from lookalike.indexing.tasks import do_task, record_tasks
 from lookalike.indexing.workers import Workers
-from lookalike.pictures.walk import Stamp, walk
 from lookalike.store.database import Database
-from lookalike.store.files import Files, Known, Outcome
-from lookalike.store.folders import Folder, Folders, Scope
+from lookalike.store.files import Files
+from lookalike.store.folders import Scope
 from lookalike.store.forgetting import expire_orphans
 
-COMMIT_SECONDS = 2.0
-_TICK_SECONDS = 0.03
+MODEL = "model"
+"""What `on_pass` is told while the model is fetched and loaded."""
 
 Progress = Callable[[int, int], None]
 """Called with the files done and the files to do. An exception from it stops the run cleanly."""
 
 
-def update(
-    database: Database,
-    scopes: Sequence[Scope],
-    recipe: Recipe,
-    start_workers: Callable[[], Workers],
-    progress: Progress,
-) -> Report:
-    """`start_workers` is called only if there is something to read."""
-    files, report, plans = Files(database), Report(), []
-    for scope in scopes:
-        folder = scope.folder
-        listing = walk(folder.path, folder.exclude, folder.anchors, below=scope.path)
-        known = files.known(scope, recipe.fingerprints)
-        changes = find_changes(listing, known)
-        # A subfolder with nothing in it may be a drive that is not mounted. Its parent will tell.
-        gone = changes.gone if listing.files or not scope.is_subfolder else []
-        files.commit(folder, [], gone)
-        Folders(database).note_walk(scope, listing.anchors, listing.problems)
-        report.removed += sum(not known[path].problem for path in gone)
-        report.skipped += listing.problems.items()
-        plans.append((folder, known, changes.to_read))
-    done, total = 0, sum(len(to_read) for _, _, to_read in plans)
-    if total:
-        progress(0, total)
-        with ExitStack() as stack:
-            # The threads fill the cores already; OpenCV's own would only get in their way.
-            stack.callback(cv2.setNumThreads, cv2.getNumThreads())
-            cv2.setNumThreads(1)
-            workers = stack.enter_context(closing(start_workers()))
-            reader = Reader(database, recipe, workers)
-            for folder, known, to_read in plans:
-                batch = _Batch(files, folder, known, reader, report)
-                with closing(batch), closing(_read(reader, to_read, workers.capacity)) as outcomes:
-                    for finished in outcomes:
-                        batch.add(finished)
-                        progress(done := done + len(finished), total)
-    for scope in scopes:
-        report.skipped += files.problems(scope).items()
-    report.skipped.sort()
-    expire_orphans(database)
-    return report
+class Update:
+    """One run of indexing.
 
-
-def _read(
-    reader: Reader, files: Sequence[tuple[str, Stamp]], threads: int
-) -> Generator[list[Outcome], None, None]:
-    """The outcomes of each tick, with a bounded number of files under way."""
-    pool, waiting = ThreadPoolExecutor(threads), iter(files)
-    running: set[Future[Outcome]] = set()
-    try:
-        while True:
-            more = islice(waiting, 8 * threads - len(running))
-            running |= {pool.submit(reader.read, *file) for file in more}
-            if not running:
-                return
-            finished, running = wait(running, _TICK_SECONDS)
-            yield [future.result() for future in finished]
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-
-
-class _Batch:
-    """Outcomes on their way into the store. Closing it commits the rest, also after Ctrl-C."""
+    Args:
+        database: The store.
+        recipe: What to compute for each picture.
+        start_workers: Called only if there is something to read.
+        progress: Told how far the running pass is.
+        on_pass: Told the name of each pass that has work, before its progress starts from 0.
+    """
 
     def __init__(
         self,
-        files: Files,
-        folder: Folder,
-        known: Mapping[str, Known],
-        reader: Reader,
-        report: Report,
+        database: Database,
+        recipe: Recipe,
+        start_workers: Callable[[], Workers],
+        progress: Progress,
+        on_pass: Callable[[str], None],
     ) -> None:
-        self._files, self._folder, self._known = files, folder, known
-        self._reader, self._report = reader, report
-        self._outcomes: list[Outcome] = []
-        self._due = time.monotonic() + COMMIT_SECONDS
+        self._database, self._recipe, self._start_workers = database, recipe, start_workers
+        self._progress, self._on_pass = progress, on_pass
+        self._report, self._cleanup = Report(), ExitStack()
+        self._done = self._total = 0
 
-    def add(self, outcomes: Sequence[Outcome]) -> None:
-        self._outcomes += outcomes
-        if time.monotonic() >= self._due:
-            self.close()
+    def run(
+        self, scopes: Sequence[Scope], passes: Collection[str] | None, publish: Callable[[], None]
+    ) -> Report:
+        """Walk the folders, and do the passes.
 
-    def close(self) -> None:
-        outcomes, self._outcomes = self._outcomes, []
-        self._files.commit(self._folder, outcomes)
-        self._due = time.monotonic() + COMMIT_SECONDS
-        for outcome in outcomes:
-            was_indexed = outcome.path in self._known and not self._known[outcome.path].problem
-            self._report.added += bool(outcome.hash) and not was_indexed
-            self._report.changed += bool(outcome.hash) and was_indexed
-            self._report.removed += not outcome.hash and was_indexed
-            if outcome.hash and self._reader.release(outcome.hash):
-                self._report.described += outcome.description is not None
+        Args:
+            scopes: The folders.
+            passes: The names of those to do after the pictures; None for all.
+            publish: Makes what is committed searchable. Called after each pass.
+        """
+        database, report = self._database, self._report
+        schedule = Schedule(database, self._recipe)
+        plans = [make_plan(database, scope, self._recipe, schedule, report) for scope in scopes]
+        with self._cleanup:
+            self._read_files(PICTURES, plans)
+            publish()
+            for later in schedule.passes:
+                if passes is None or later.name in passes:
+                    self._read_files(later.name, plans)
+                    self._do_tasks(later, schedule, plans)
+                    publish()
+        for scope in scopes:
+            report.skipped += Files(database).problems(scope).items()
+            for name, count in schedule.left(scope).items():
+                report.left[name] = report.left.get(name, 0) + count
+        report.skipped = sorted(set(report.skipped))
+        expire_orphans(database)
+        return report
+
+    def _read_files(self, name: str, plans: Sequence[Plan]) -> None:
+        if not self._begin(name, sum(len(plan.to_read.get(name, ())) for plan in plans)):
+            return
+        reader, files = Reader(self._database, self._recipe, self._workers), Files(self._database)
+        for plan in plans:
+            jobs = (partial(reader.read, batch) for batch in in_batches(plan.to_read.get(name, ())))
+            commit = partial(record_outcomes, files, plan, reader, self._report)
+            run_jobs(jobs, self._workers.capacity, commit, self._advance)
+
+    def _do_tasks(self, later: Pass[Any], schedule: Schedule, plans: Sequence[Plan]) -> None:
+        tasks = {
+            task.content: (task, plan.stamps[task.path])
+            for plan in plans
+            for task in schedule.pending(later, plan.scope)
+            if task.path in plan.stamps  # Else it is offline.
+        }
+        if self._begin(later.name, len(tasks)):
+            jobs = (partial(do_task, later, self._workers, *task) for task in tasks.values())
+            commit = partial(record_tasks, later, self._report)
+            run_jobs(jobs, self._workers.capacity, commit, self._advance)
+
+    @cached_property
+    def _workers(self) -> Workers:
+        return self._cleanup.enter_context(closing(self._start_workers()))
+
+    def _begin(self, name: str, total: int) -> bool:
+        """Whether there is anything to do."""
+        if total:
+            self._workers.prepare(partial(self._on_pass, MODEL))
+            self._done, self._total = 0, total
+            self._on_pass(name)
+            self._progress(0, total)
+        return total > 0
+
+    def _advance(self, count: int) -> None:
+        self._done += count
+        self._progress(self._done, self._total)

@@ -1,47 +1,58 @@
-"""Where pictures are described: the contract, and this machine's threads."""
+"""Where the work on files is done: the contract, and this machine."""
 
-from collections.abc import Collection
-from threading import Semaphore
-from typing import Protocol
-
-import numpy as np
+from collections.abc import Callable, Sequence
+from typing import Protocol, TypeVar
 
 from lookalike.cores import usable_cores
-from lookalike.encoders.batching import BATCH
 from lookalike.indexing.describing import Recipe
-from lookalike.indexing.guard import PatientDecoder, decode_apart
-from lookalike.store.journal import Journal
-from lookalike.store.results import Description
+from lookalike.pictures.pool import start_worker
+
+T = TypeVar("T")
 
 
 class Workers(Protocol):
+    """Runs functions of files.
+
+    Attributes:
+        capacity: How many calls of `run` to keep going at once.
+    """
+
     capacity: int
-    """How many calls of `describe` to keep going at once."""
 
-    def describe(self, path: str, hash: bytes, wanted: Collection[str]) -> Description: ...
+    def prepare(self, announce: Callable[[], None]) -> None:
+        """Fetch and load the model if need be, after a call of `announce`. Ctrl-C can stop it."""
 
-    def close(self) -> None: ...
+    def run(self, work: Callable[..., T], paths: Sequence[str], *arguments: object) -> T:
+        """Give `work(paths, recipe, *arguments)`, where the paths may be those of copies.
+
+        Raises:
+            UnreadablePicture: One of the files could not be got to a worker, or killed it.
+        """
+
+    def close(self) -> None:
+        """Let go of the workers."""
 
 
 class LocalWorkers:
-    def __init__(self, recipe: Recipe, journal: Journal, threads: int | None) -> None:
-        self._recipe, self._journal = recipe, journal
-        # The spare thread fills the gaps in which others wait for a disk or the interpreter.
-        busy = usable_cores() + 1
-        self.capacity = threads or busy * (BATCH if recipe.encoder else 1)
-        # A file's time to decode must not start while it only waits for its turn.
-        self._decoder, self._turns = PatientDecoder(threads or busy), Semaphore(threads or busy)
-        # Once it has freed a block this large, glibc stops handing each picture's scratch memory
-        # back to the system, which costs a quarter of the time.
-        np.empty(30 * 1024**2, np.uint8)
+    """Threads of this process. Each waits for a worker process, or runs the model."""
 
-    def describe(self, path: str, hash: bytes, wanted: Collection[str]) -> Description:
-        if hash in self._journal.suspects:
-            return self._recipe.describe(decode_apart(path), wanted)
-        with self._turns, self._journal.decoding(hash):
-            picture = self._decoder.decode(path)
-        return self._recipe.describe(picture, wanted)
+    def __init__(self, recipe: Recipe, threads: int | None) -> None:
+        self._recipe = recipe
+        self._prepare = recipe.encoder.prepare if recipe.encoder else None
+        # The spare thread fills the gaps in which others wait for a disk or the interpreter.
+        self.capacity = threads or usable_cores() + 1
+
+    def prepare(self, announce: Callable[[], None]) -> None:
+        """See `Workers`."""
+        start_worker()
+        if prepare := self._prepare:
+            self._prepare = None
+            announce()
+            prepare()
+
+    def run(self, work: Callable[..., T], paths: Sequence[str], *arguments: object) -> T:
+        """See `Workers`."""
+        return work(paths, self._recipe, *arguments)
 
     def close(self) -> None:
-        self._decoder.close()
-        self._journal.close()
+        """The pool of processes stays, for searches."""

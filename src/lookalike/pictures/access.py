@@ -6,8 +6,9 @@ from pathlib import Path
 
 from lookalike.arguments import FilePath, check_count, check_type
 from lookalike.errors import InputError
-from lookalike.pictures.decode import Source, decode
+from lookalike.pictures.decode import Source
 from lookalike.pictures.picture import WORKING_SIZE, Picture, Region
+from lookalike.pictures.pool import decode_in_worker
 from lookalike.pictures.spelling import true_path
 from lookalike.pictures.walk import walk
 
@@ -42,4 +43,4 @@ def read_picture(
         32
     """
     check_count("side", side, least=1)
-    return decode(source, None if region is None else Region(*region), side)
+    return decode_in_worker(source, None if region is None else Region(*region), side)

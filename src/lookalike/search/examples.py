@@ -12,10 +12,11 @@ from lookalike.catalogue.files import PictureFile, identity
 from lookalike.catalogue.view import View
 from lookalike.copies.prints import Print
 from lookalike.errors import UnreadablePicture
-from lookalike.indexing.describing import PREVIEW, Recipe
+from lookalike.indexing.describing import PREVIEW, Recipe, built_in_values
 from lookalike.indexing.reading import file_hash
-from lookalike.pictures.decode import Source, decode
+from lookalike.pictures.decode import Source
 from lookalike.pictures.picture import Picture, Region, resized
+from lookalike.pictures.pool import decode_in_worker
 from lookalike.pictures.preview import PREVIEW_SIZE
 from lookalike.ranking.query import Example
 from lookalike.store.files import Files
@@ -75,12 +76,12 @@ def _resolve(source: Source, region: Region | None, view: View, batch: "_Batch")
         if hash and view.recipe.fingerprints <= held:
             resolved = _from_store(hash, own, view)
         else:
-            resolved = _from_picture(decode(path or source, region), own, view, batch)
+            resolved = _from_picture(decode_in_worker(path or source, region), own, view, batch)
     except UnreadablePicture as error:
         raise UnreadablePicture(f"cannot read {path or 'the example'}: {error}") from error
     if resolved.format == "svg" and not region and max(size := resolved.size) < PREVIEW_SIZE:
         with suppress(UnreadablePicture):  # It may be offline.
-            large = decode(path or source, side=_OVERSAMPLING * max(size))
+            large = decode_in_worker(path or source, side=_OVERSAMPLING * max(size))
             small = Picture(resized(large.rgb, size), size)
             return replace(resolved, export=_from_picture(small, own, view, batch))
     return resolved
@@ -88,7 +89,9 @@ def _resolve(source: Source, region: Region | None, view: View, batch: "_Batch")
 
 def _from_picture(picture: Picture, own: object, view: View, batch: "_Batch") -> Resolved:
     def print() -> Print:
-        values = view.recipe.describe(picture, (PREVIEW, view.recipe.keypoints)).values
+        values = built_in_values(
+            picture, (PREVIEW, view.recipe.keypoints), view.recipe.keypoint_side
+        )
         return Print(values[PREVIEW], values[view.recipe.keypoints], picture.size)
 
     example = _example(batch.add(picture), _identical(picture.pixel_hash, view))
@@ -99,7 +102,7 @@ def _from_store(hash: bytes, own: object, view: View) -> Resolved:
     """For a picture of this collection, or of any other."""
     results = Results(view.database)
     content = results.content_of(hash) or 0
-    _, facts = results.facts([content])[content]
+    _, facts = results.headers([content])[content]
     identical = list(dict.fromkeys(view.rows_of([content]) + _identical(facts.pixel_hash, view)))
     values = {x: results.values(x, [content])[content] for x in view.recipe.fingerprints}
     vectors = {d.name: d.parse([values[d.fingerprint]])[0] for d in view.recipe.descriptors}

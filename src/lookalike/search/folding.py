@@ -17,7 +17,7 @@ def _verdicts(view: View) -> dict[tuple[int, int], bool]:
 def fold(rows: Sequence[int], same: Collection[int], view: View, count: int) -> list[list[int]]:
     """The first `count` stacks of `rows`. The rows in `same` are known to be one picture."""
     prints = view.prints(rows)
-    facts = Results(view.database).facts(view.contents[list(rows)].tolist())
+    facts = Results(view.database).headers(view.contents[list(rows)].tolist())
     distinct = Settings(view.database).distinctions()
     verdicts = view.cached(_verdicts)
 

@@ -23,6 +23,7 @@ from lookalike.arrays import Array
 from lookalike.store.database import Database
 
 _ALWAYS_CHECKED_BYTES = 1 << 24
+_BLOCK_BYTES = 1 << 20
 
 
 class _Entry(TypedDict):
@@ -51,6 +52,7 @@ class Generation:
         return name in self._arrays
 
     def length(self, name: str) -> int:
+        """The rows of an array; 0 if there is none."""
         return len(self._arrays.get(name, ()))
 
     def file_of(self, name: str) -> str:
@@ -78,6 +80,7 @@ class Draft(Generation):
     """The next generation, while it is being written."""
 
     def append(self, name: str, rows: Array) -> None:
+        """Add rows at the end of an array, or start it with them."""
         old = self._entries.get(name) or _Entry(
             file=f"{secrets.token_hex(8)}.bin",
             dtype=rows.dtype.str,
@@ -100,14 +103,17 @@ class Draft(Generation):
         self._arrays[name] = self._map(entry)
 
     def replace(self, name: str, array: Array) -> None:
+        """Write an array anew, in another file."""
         self.drop(name)
         self.append(name, array)
 
     def drop(self, name: str) -> None:
+        """Leave an array out, if it is there."""
         self._entries.pop(name, None)
         self._arrays.pop(name, None)
 
     def clear(self) -> None:
+        """Leave out all arrays and notes."""
         self._entries, self._arrays, self.notes = {}, {}, {}
 
     def seal(self) -> set[str]:
@@ -181,6 +187,20 @@ class ArrayStore:
             with self._database.transaction():
                 self._database.run("DELETE FROM array_stores WHERE key = ?", self.key)
 
+    def erase(self) -> None:
+        """Leave no byte of any generation, even while a process has it mapped.
+
+        Windows cannot delete a mapped file. Such a file is overwritten, and evicted later.
+        """
+        with self._database.explained(), self._lock:
+            with self._database.transaction():
+                self._database.run(
+                    "UPDATE array_stores SET roots = '[]', manifest = '' WHERE key = ?", self.key
+                )
+            deleted = [_delete_or_blank(path) for path in self._folder.glob("*")]
+            if all(deleted):
+                self.remove()
+
     def _open(self) -> Draft:
         found = self._database.run("SELECT manifest FROM array_stores WHERE key = ?", self.key)
         with suppress(OSError, ValueError):
@@ -189,6 +209,21 @@ class ArrayStore:
                 self._sound_manifest = draft.manifest
                 return draft
         return Draft(self._folder)
+
+
+def _delete_or_blank(path: Path) -> bool:
+    """Whether the file is gone."""
+    try:
+        path.unlink()
+    except PermissionError:
+        with path.open("r+b") as stream:
+            size = path.stat().st_size
+            for start in range(0, size, _BLOCK_BYTES):
+                stream.write(bytes(min(_BLOCK_BYTES, size - start)))
+            stream.flush()
+            os.fsync(stream.fileno())
+        return False
+    return True
 
 
 def array_stores(database: Database) -> list[ArrayStore]:

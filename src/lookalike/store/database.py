@@ -23,6 +23,16 @@ def store_folder() -> Path:
 
 
 class Database:
+    """The store's SQLite file. Opening it creates or migrates it.
+
+    Attributes:
+        home: The store's folder.
+        path: The file.
+
+    Raises:
+        StoreError: If it is damaged, out of reach or from a newer release.
+    """
+
     def __init__(self, home: Path | None = None) -> None:
         self.home = home or store_folder()
         self.path = self.home / "store.sqlite"
@@ -43,10 +53,17 @@ class Database:
             self._migrate()
 
     def run(self, statement: str, *parameters: object) -> list[Any]:
+        """Run one statement, and give all its rows."""
         with self._lock, self.explained():
             return self._connection.execute(statement, parameters).fetchall()
 
+    def insert(self, statement: str, *parameters: object) -> int:
+        """Insert one row, and give its id."""
+        with self._lock, self.explained():
+            return self._connection.execute(statement, parameters).lastrowid or 0
+
     def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        """Run one statement for each row of parameters."""
         with self._lock, self.explained():
             self._connection.executemany(statement, rows)
 
@@ -69,6 +86,7 @@ class Database:
             self.run("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def private_folder(self, name: str) -> Path:
+        """A folder in the store that only its owner can read."""
         with self.explained():
             (self.home / name).mkdir(mode=0o700, exist_ok=True)
         return self.home / name

@@ -7,26 +7,42 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from lookalike.errors import StoreError
+from lookalike.pictures.facts import Facts
 from lookalike.pictures.walk import Stamp
 from lookalike.store.database import Database
+from lookalike.store.description import Description, parse_facts
 from lookalike.store.folders import Folder, Scope, path_range
-from lookalike.store.results import Description, Results
+from lookalike.store.results import Results
+
+NO_PROBLEM = ""
+"""Stands for the problem of a file that is ours, or that waits for a later pass."""
 
 
 class Known(NamedTuple):
+    """What is on record for one path.
+
+    Attributes:
+        stamp: The file's when it was last read.
+        hash: Set only where the content lacks some of the wanted results.
+        problem: Why it has no content; None if it has one.
+        reader: The version of the decoders that refused it; None if it may be tried again.
+    """
+
     stamp: Stamp
     hash: bytes | None
-    """Set only where the content lacks some of the wanted results."""
     problem: str | None
     reader: str | None
 
 
 class Outcome(NamedTuple):
-    """What became of one file: a hash, perhaps with new results, or a problem."""
+    """What became of one file: a hash, perhaps with new results, or a problem.
+
+    A problem beside a hash is that of a user's descriptor. It is reported, and not stored.
+    """
 
     path: str
     stamp: Stamp
-    hash: bytes | None = None
+    hash: bytes = b""
     description: Description | None = None
     problem: str | None = None
     reader: str | None = None
@@ -38,6 +54,7 @@ class File(NamedTuple):
     Attributes:
         content: The id of its content, which all files with the same bytes share.
         modified: In nanoseconds since 1970.
+        stored_facts: What `facts` parses.
         offline: Whether its folder is away. Only the catalogue sets this.
     """
 
@@ -51,7 +68,13 @@ class File(NamedTuple):
     format: str
     transparent: bool
     pixel_hash: bytes
+    stored_facts: str | None = None
     offline: bool = False
+
+    @property
+    def facts(self) -> Facts:
+        """What it says about itself. Until an update has read them, all are absent."""
+        return parse_facts(self.stored_facts)
 
 
 _IN = "IN (SELECT value FROM json_each(?))"
@@ -117,12 +140,11 @@ class Files:
 
     def problems(self, scope: Scope) -> dict[str, str]:
         """Why each skipped file was skipped."""
-        found = self._database.run(
-            "SELECT path, problem FROM files INDEXED BY files_by_content"
-            f" WHERE content IS NULL AND {_BY_OTHER}",
-            *_bounds(scope),
-        )
-        return {os.fsdecode(path): problem for path, problem in found}
+        return self._without_content(scope, "problem != ''")
+
+    def waiting(self, scope: Scope) -> list[str]:
+        """The files that a later pass has yet to index."""
+        return list(self._without_content(scope, "problem = '' AND reader IS NULL"))
 
     def contents(
         self, scope: Scope, fingerprints: Collection[str], after: int = -1
@@ -140,66 +162,70 @@ class Files:
         """Record outcomes and removals, all or none."""
         if not outcomes and not gone:
             return
-        run = self._database.run
         with self._database.transaction():
-            bumped = run(
-                "UPDATE folders SET revision = revision + 1 WHERE id = ? RETURNING revision",
-                folder.id,
-            )
-            if not bumped:
+            if not self._database.run("SELECT 1 FROM folders WHERE id = ?", folder.id):
                 raise StoreError(f"{folder.path} was forgotten while it was being indexed")
-            for outcome in outcomes:
-                if outcome.hash and outcome.description:
-                    self._announce(self._results.add(outcome.hash, outcome.description))
+            self.touch(folder)
+            self.announce(
+                self._results.add({x.hash: x.description for x in outcomes if x.description})
+            )
             for path in gone:
                 self._drop(folder, path, None)
             for outcome in outcomes:
                 self._record(folder, outcome)
 
+    def touch(self, folder: Folder) -> None:
+        """Tell readers that a folder has changed. Call inside a transaction."""
+        self._database.run("UPDATE folders SET revision = revision + 1 WHERE id = ?", folder.id)
+
+    def announce(self, contents: Sequence[int]) -> None:
+        """Tell readers that these contents have new results. Call inside a transaction."""
+        run, listed = self._database.run, json.dumps(contents)
+        holders = f"SELECT folder FROM files WHERE content {_IN}"
+        run(f"UPDATE folders SET revision = revision + 1 WHERE id IN ({holders})", listed)
+        run(
+            "UPDATE files SET revision = (SELECT revision FROM folders WHERE id = folder)"
+            f" WHERE content {_IN}",
+            listed,
+        )
+
     def _record(self, folder: Folder, outcome: Outcome) -> None:
         content = self._results.content_of(outcome.hash) if outcome.hash else None
+        problem = None if content else outcome.problem
         self._drop(folder, outcome.path, content)
-        if content or outcome.problem:
+        if content or problem is not None:
             self._database.run(
-                "INSERT INTO files SELECT ?, id, ?, ?, ?, ?, ?, ?, revision"
+                "INSERT INTO files (path, folder, size, modified, changed, content, problem,"
+                " reader, revision) SELECT ?, id, ?, ?, ?, ?, ?, ?, revision"
                 " FROM folders WHERE id = ?",
                 os.fsencode(outcome.path),
                 *outcome.stamp,
                 content,
-                outcome.problem and outcome.problem.encode(errors="replace").decode(),
+                problem and problem.encode(errors="replace").decode(),
                 outcome.reader,
                 folder.id,
             )
 
     def _drop(self, folder: Folder, path: str, successor: int | None) -> None:
-        run = self._database.run
-        dropped = run(
-            "DELETE FROM files WHERE path = ? AND folder = ? RETURNING content",
-            os.fsencode(path),
-            folder.id,
-        )
-        if dropped and dropped[0][0] not in (None, successor):
-            run("INSERT OR REPLACE INTO orphans VALUES (?, ?)", dropped[0][0], time.time())
-            run("UPDATE folders SET removals = removals + 1 WHERE id = ?", folder.id)
+        run, key = self._database.run, (os.fsencode(path), folder.id)
+        for (content,) in run("SELECT content FROM files WHERE path = ? AND folder = ?", *key):
+            run("DELETE FROM files WHERE path = ? AND folder = ?", *key)
+            if content not in (None, successor):
+                run("INSERT OR REPLACE INTO orphans VALUES (?, ?)", content, time.time())
+                run("UPDATE folders SET removals = removals + 1 WHERE id = ?", folder.id)
 
-    def _announce(self, content: int) -> None:
-        """Files that already hold a content may have become complete through its new results."""
-        run = self._database.run
-        holders = "SELECT folder FROM files WHERE content = ?"
-        if run(
-            f"UPDATE folders SET revision = revision + 1 WHERE id IN ({holders}) RETURNING 1",
-            content,
-        ):
-            run(
-                "UPDATE files SET revision = (SELECT revision FROM folders WHERE id = folder)"
-                " WHERE content = ?",
-                content,
-            )
+    def _without_content(self, scope: Scope, condition: str) -> dict[str, str]:
+        found = self._database.run(
+            "SELECT path, problem FROM files INDEXED BY files_by_content"
+            f" WHERE content IS NULL AND {condition} AND {_BY_OTHER}",
+            *_bounds(scope),
+        )
+        return {os.fsdecode(path): problem for path, problem in found}
 
     def _select(self, scopes: Sequence[Scope], condition: str, parameter: str) -> list[File]:
         statement = (
             "SELECT path, content, hash, size, modified, width, height, format, transparent,"
-            f" pixel_hash FROM {_JOINED} WHERE {condition} ORDER BY path"
+            f" pixel_hash, facts FROM {_JOINED} WHERE {condition} ORDER BY path"
         )
         return [
             File(os.fsdecode(path), *rest)

@@ -41,12 +41,13 @@ def forget(database: Database, root: str) -> int:
                 run("DELETE FROM settings WHERE key = ?", key)
     for arrays in array_stores(database):
         if any(is_within(path, root) or is_within(root, path) for path in arrays.roots):
-            arrays.remove()
+            arrays.erase()
     database.scrub()
     return int(count)
 
 
 def expire_orphans(database: Database) -> None:
+    """Delete the results that no file has needed for `ORPHAN_SECONDS`."""
     expired, cutoff = "SELECT content FROM orphans WHERE since < ?", time.time() - ORPHAN_SECONDS
     if database.run(f"{expired} LIMIT 1", cutoff):
         with database.transaction():

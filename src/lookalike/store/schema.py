@@ -73,6 +73,15 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         # Fingerprints ended in the decoder's version, so a new decoder would have hidden them all.
         "UPDATE fingerprints SET text = substr(text, 1, length(text) - 2)",
         """UPDATE recipes SET fingerprints = replace(fingerprints, ':1"', '"')""",
+        # All facts as JSON, and again those that SQL selects by. NULL until they are read.
+        "ALTER TABLE contents ADD COLUMN facts TEXT",
+        "ALTER TABLE contents ADD COLUMN taken INTEGER",  # Local time, in seconds as if UTC.
+        "ALTER TABLE contents ADD COLUMN camera TEXT",
+        "ALTER TABLE contents ADD COLUMN latitude REAL",
+        "ALTER TABLE contents ADD COLUMN longitude REAL",
+        "ALTER TABLE contents ADD COLUMN frames INTEGER",
+        # The version of the decoder that the current results agree with.
+        "ALTER TABLE contents ADD COLUMN decoder INTEGER NOT NULL DEFAULT 1",
         "ALTER TABLE shelves RENAME TO array_stores",
     ),
 )

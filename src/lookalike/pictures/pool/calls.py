@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 T = TypeVar("T")
 
-POOL = Pool(usable_cores() + 1)
-"""Indexing takes one worker for each core, which leaves one for a search."""
+POOL = Pool(usable_cores() + 2)
+"""Indexing takes one worker for each core and a spare, which leaves one for a search."""
 
 atexit.register(POOL.close)
 if hasattr(os, "register_at_fork"):

@@ -32,6 +32,10 @@ class _Terms(NamedTuple):
     cancelled: threading.Event
 
 
+class _ThisThread(threading.local):
+    cancelled = threading.Event()
+
+
 class Pool:
     """Workers start when they are needed. All but one end when the pool falls idle.
 
@@ -40,7 +44,7 @@ class Pool:
     """
 
     def __init__(self, size: int) -> None:
-        self._size = size
+        self._size, self._thread = size, _ThisThread()
         self._reset()
 
     def run(
@@ -60,7 +64,7 @@ class Pool:
             seconds: How long it may run, instead of `PATIENCE_SECONDS`.
             cancelled: Once this is set, the call ends with `CancelledError`.
         """
-        terms = _Terms(seconds or PATIENCE_SECONDS, cancelled or threading.Event())
+        terms = _Terms(seconds or PATIENCE_SECONDS, cancelled or self._thread.cancelled)
         is_large = any(isinstance(x, bytes) and len(x) > _LARGE_ARGUMENT for x in args)
         with self._large_call if is_large else nullcontext(), self._turns:
             try:
@@ -68,6 +72,10 @@ class Pool:
             except Crashed:
                 # The cause may be an earlier file, or a signal from outside.
                 return self._attempt(function, args, kwargs, terms)
+
+    def cancel_on(self, event: threading.Event) -> None:
+        """Let all further calls from this thread end with `CancelledError` once `event` is set."""
+        self._thread.cancelled = event
 
     def start_one(self) -> None:
         """Start a worker, unless there is one."""
