@@ -17,13 +17,43 @@ success, also with skipped files or no hits; 1 on an error; 2 on wrong usage; an
 
 | Variable | Meaning |
 | --- | --- |
+| `LOOKALIKE_FOLDERS` | The default of `search --in`: folders, separated as in `PATH` |
 | `LOOKALIKE_HOME` | The folder of the [store](store.md) |
 | `LOOKALIKE_CACHE` | The folder of the prepared [model](model.md) |
 | `LOOKALIKE_MODEL`, `LOOKALIKE_DEVICE` | Defaults for `--model` and `--device`, in every command |
+
+`lookalike --install-completion` sets up completion for bash, zsh, fish or PowerShell;
+`--show-completion` prints the script instead.
+
+## Files that commands write
+
+A sheet, map, export or report may lie anywhere, also in a picture folder: sheets and maps carry a
+mark and are never indexed. Each is written beside its target and then renamed, so a full disk
+leaves the last good file. None replaces a picture that Lookalike did not draw, directly or through
+a link.
+
+`--copy-to` names its copies `01-name.jpg`, `02-name.jpg` and so on, and adds `-2` to a name that is
+taken.
+
+Whatever goes to a file or a pipe is UTF-8. In CSV, text that a spreadsheet could run as a formula
+gets an apostrophe before it, also after a semicolon, tab or line break within a name. JSON and
+`--null` give exact paths.
+
+## Many searches at once
+
+```sh
+lookalike search --each new/ --in ~/Pictures -k 3 --csv > matches.csv
+find new -name '*.jpg' -print0 | lookalike search --each --in ~/Pictures > matches.jsonl
+```
+
+Each example gives one line, `{"example": PATH, "hits": [...]}`, or with `--csv` one row for each
+hit. Paths on stdin end in a line break or NUL. An example that cannot be read is named on stderr,
+and its line has an `error` and no hits; the command fails only if none can be read.
 """
 
 
 def reference():
+    """Give the whole page."""
     group, sections = typer.main.get_command(app), [INTRODUCTION]
     for name, command in group.commands.items():
         context = command.make_context(f"lookalike {name}", [], resilient_parsing=True)

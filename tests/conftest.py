@@ -95,12 +95,13 @@ def indexed(folder):
 def run(tmp_path):
     """Run the command in a process of its own, and check how it ends."""
 
-    def run(*arguments, status=0, env=None):
+    def run(*arguments, status=0, env=None, input="", cwd=tmp_path):
         command = [sys.executable, "-m", "lookalike", *map(str, arguments)]
         result = subprocess.run(
             command,
             capture_output=True,
-            cwd=tmp_path,
+            input=input,
+            cwd=cwd,
             env=os.environ | (env or {}),
             encoding="utf-8",
             errors="surrogateescape",

@@ -66,7 +66,6 @@ def test_sheets_and_maps_replace_only_their_own_kind(run, folder, indexed, tmp_p
     assert Image.open(tmp_path / "lookalike-map.png").size == (384, 384)
     shutil.copy(folder / "1.png", tmp_path / "mine.png")
     assert "did not make" in run(*search, "mine.png", status=1).stderr
-    assert "picture folder" in run(*search, folder / "sheet.png", status=1).stderr
     assert (tmp_path / "mine.png").read_bytes() == (folder / "1.png").read_bytes()
 
 
@@ -90,6 +89,11 @@ def test_evaluate_tune_and_reproduce(run, classic, samples, tmp_path):
         ("search pictures/0.png --in pictures --region 1,2", 2, "four whole numbers"),
         ("search pictures/0.png --in pictures --method som --set rings=x", 1, "rings cannot be"),
         ("search pictures/0.png --in pictures --by smell", 1, "no family or descriptor"),
+        ("search pictures/0.png", 2, "--in FOLDER"),
+        ("search --in pictures --text cat --text dog", 2, "only once"),
+        ("search --in pictures --colour red --color blue", 2, "only once"),
+        ("search pictures/0.png --in pictures --after May", 2, "no date"),
+        ("search pictures --in pictures --each --sheet a.png", 2, "do not go together"),
         ("index pictures --profile huge", 1, "choose from best"),
         ("index pictures --threads 0", 1, "1 or more"),
         ("forget elsewhere", 1, "holds nothing"),

@@ -8,6 +8,7 @@ from samples import KINDS, drawn
 from lookalike import Collection, InputError
 from lookalike.evaluation.metrics import average_precision
 from lookalike.evaluation.papers import abdulsalam, paik
+from lookalike.reports.evaluation_page import write_reproduction
 
 
 @pytest.mark.parametrize("method", ["auto", "two-stage", "selected", "rrf"])
@@ -65,7 +66,7 @@ def test_two_stage_beats_rays_on_clip_art(tmp_path):
     result = paik.reproduce_clipart(collection._library.view(), 20, 0, quietly)
     test = result.results["two_stage_over_rays"]
     assert test["mean"] > 0 and test["p"] < 0.01
-    page = result.write(tmp_path).read_text()
+    page = write_reproduction(result, tmp_path).read_text(encoding="utf-8")
     assert all(f"Table {number}." in page for number in range(2, 11))
     assert all(f"Figure {number}." in page for number in (5, 6, 9, 10))
 

@@ -5,7 +5,7 @@ from scipy import stats
 
 from lookalike.evaluation.metrics import all_metrics, interpolated_precisions
 from lookalike.evaluation.significance import paired_test
-from lookalike.evaluation.trec import write_trec
+from lookalike.reports.trec import write_trec
 
 TREC_NAMES = {
     "map": "map",

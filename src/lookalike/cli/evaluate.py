@@ -1,15 +1,19 @@
 """The commands that need labels: `evaluate`, `tune` and `reproduce`."""
 
+import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from lookalike.cli import options, outputs
-from lookalike.cli.terminal import print_json, print_tables, progress_bar, say
-from lookalike.cli.text import counted
-from lookalike.cli.updating import update_quietly
+from lookalike.cli import options
+from lookalike.cli.indexing import Indexing, Updating
+from lookalike.cli.terminal import print_json, progress_bar, say
+from lookalike.errors import InputError
+from lookalike.reports.tables import write_results
+from lookalike.reports.text import counted
 
 
 def evaluate(
@@ -19,6 +23,7 @@ def evaluate(
         Option(
             metavar="NAME",
             help="A method, family or descriptor; options may follow, as in two-stage:rings=2.",
+            autocompletion=options.method_names,
         ),
     ] = None,
     labels: options.Labels = None,
@@ -27,36 +32,31 @@ def evaluate(
         Path | None, Option(metavar="DIR", help="Write an HTML report and TREC run files here.")
     ] = None,
     json: options.Json = False,
-    no_update: options.NoUpdate = False,
-    profile: options.Profile = None,
-    threads: options.Threads = None,
+    *,
+    indexing: Updating,
 ) -> None:
     """Measure how well methods rank a labelled folder."""
-    from lookalike import Collection
-    from lookalike.ranking.methods import make_ranker
-
-    collection = Collection(*folders, profile=profile)
+    collection = indexing.open(folders)
     rankers = {
-        spec: make_ranker(
+        spec: collection.ranker(
             spec.split(":")[0],
-            collection.descriptors,
             options=options.parse_settings(spec.split(":")[1:]),
         )
         for spec in method or ()
     }
-    report = report and outputs.checked(report, collection.folders)
-    update_quietly(collection, no_update, threads)
+    report = report and _checked_folder(report)
+    indexing.update(collection)
     with progress_bar("Ranking") as progress:
         evaluation = collection.evaluate(rankers or (), labels, k=k, progress=progress)
     _report_unmatched(evaluation.judgements.unmatched)
     if json:
         print_json(evaluation.as_dict())
     else:
-        print_tables(evaluation.tables())
+        write_results(evaluation.tables(), sys.stdout)
     if report:
-        from lookalike.evaluation.report import write_report
+        from lookalike.reports.evaluation_page import write_evaluation
 
-        say(f"Wrote {write_report(evaluation, report)}")
+        say(f"Wrote {write_evaluation(evaluation, collection.preview, report)}")
 
 
 def tune(
@@ -64,22 +64,19 @@ def tune(
     labels: options.Labels = None,
     reset: Annotated[bool, Option("--reset", help="Go back to the label-free defaults.")] = False,
     json: options.Json = False,
-    no_update: options.NoUpdate = False,
-    profile: options.Profile = None,
-    threads: options.Threads = None,
+    *,
+    indexing: Updating,
 ) -> None:
     """Learn from labels, and keep the result for this folder only if it wins."""
-    from lookalike import Collection
-
-    collection = Collection(*folders, profile=profile)
+    collection = indexing.open(folders)
     if reset:
         collection.reset_tuning()
         return print("The label-free defaults are in force.")
-    update_quietly(collection, no_update, threads)
+    indexing.update(collection)
     with progress_bar("Tuning") as progress:
         result = collection.tune(labels, progress=progress)
     _report_unmatched(result.unmatched)
-    return print_json(result.as_dict()) if json else print_tables(result.tables())
+    return print_json(result.as_dict()) if json else write_results(result.tables(), sys.stdout)
 
 
 def reproduce(
@@ -98,25 +95,34 @@ def reproduce(
         ),
     ] = None,
     json: options.Json = False,
-    profile: Annotated[
-        str, Option(metavar="best|fast|classic", help="Neither paper needs more than classic.")
-    ] = "classic",
-    threads: options.Threads = None,
+    *,
+    indexing: Indexing,
 ) -> None:
-    """Repeat a paper's experiment on a folder of class subfolders."""
-    from lookalike import Collection
+    """Repeat a paper's experiment on a folder of class subfolders.
 
-    collection = Collection(*folders, profile=profile)
-    report = outputs.checked(report or Path(f"lookalike-{paper}"), collection.folders)
+    Neither paper needs more than the classic profile, which is the default here.
+    """
+    from lookalike.reports.evaluation_page import write_reproduction
+
+    collection = replace(indexing, profile=indexing.profile or "classic").open(folders)
+    report = _checked_folder(report or Path(f"lookalike-{paper}"))
     with progress_bar("Reproducing") as progress:
         result = collection.reproduce(
-            paper, draws=draws, seed=seed, threads=threads, progress=progress
+            paper, draws=draws, seed=seed, threads=indexing.threads, progress=progress
         )
     if json:
         print_json(result.as_dict())
     else:
-        print_tables(result.tables)
-    say(f"Wrote {result.write(report)}")
+        write_results(result.tables, sys.stdout)
+    say(f"Wrote {write_reproduction(result, report)}")
+
+
+def _checked_folder(report: Path) -> Path:
+    from lookalike.reports.outputs import checked_output
+
+    if report.expanduser().is_file():
+        raise InputError(f"{report} is a file, not a folder")
+    return checked_output(report / "report.html").parent
 
 
 def _report_unmatched(names: Sequence[str]) -> None:

@@ -1,5 +1,6 @@
 """The `lookalike` command: which commands there are, and how a run ends."""
 
+import io
 import logging
 import os
 import sys
@@ -8,19 +9,20 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lookalike.cli import duplicates, evaluate, folders, mosaic, search, serve
-from lookalike.cli.text import printable
+from lookalike.cli import duplicates, evaluate, folders, mosaic, serve
+from lookalike.cli.option_groups import with_option_groups
+from lookalike.cli.search.command import search
 from lookalike.errors import LookalikeError
+from lookalike.reports.text import printable
 
 app = typer.Typer(
-    add_completion=False,
     no_args_is_help=True,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Start with: lookalike search cat.jpg --in ~/Pictures",
 )
 for command in (
-    search.search,
+    search,
     folders.index,
     duplicates.duplicates,
     serve.serve,
@@ -32,7 +34,7 @@ for command in (
     folders.export,
     folders.forget,
 ):
-    app.command()(command)
+    app.command()(with_option_groups(command))
 
 
 def _show_version(asked: bool) -> None:
@@ -54,6 +56,11 @@ def _options(
 
 
 def main() -> None:
+    """Run the command in `sys.argv`, and exit with its status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows would give a file or a pipe its legacy code page, which cannot hold every name.
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     messages = logging.getLogger("lookalike")
     messages.addHandler(_Messages())
     # Decoders grumble about damaged files; each such file gets one line of ours instead.

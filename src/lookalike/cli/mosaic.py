@@ -5,10 +5,10 @@ from typing import Annotated
 
 from typer import Option
 
-from lookalike.cli import options, outputs
-from lookalike.cli.text import printable
-from lookalike.cli.updating import update_quietly
+from lookalike.cli import options
+from lookalike.cli.indexing import Updating
 from lookalike.errors import InputError
+from lookalike.reports.text import printable
 
 
 def map(
@@ -22,18 +22,17 @@ def map(
     out: Annotated[
         Path, Option("--out", "-o", metavar="FILE", help="The picture to write.")
     ] = Path("lookalike-map.png"),
-    no_update: options.NoUpdate = False,
-    profile: options.Profile = None,
-    threads: options.Threads = None,
+    *,
+    indexing: Updating,
 ) -> None:
     """Draw the collection as a mosaic on which look-alikes lie together."""
-    from lookalike import Collection
-    from lookalike.cli.sheet import mosaic_picture
+    from lookalike.reports.outputs import PICTURE_FORMATS, checked_output, save_picture
+    from lookalike.reports.sheets import mosaic_picture
 
-    collection = Collection(*folders, profile=profile)
-    out = outputs.checked(out, collection.folders, outputs.PICTURE_SUFFIXES)
-    update_quietly(collection, no_update, threads)
+    collection = indexing.open(folders)
+    out = checked_output(out, list(PICTURE_FORMATS))
+    indexing.update(collection)
     if not (mosaic := collection.map(by or (), size)).cells:
         raise InputError("there are no pictures to draw")
-    outputs.save_picture(mosaic_picture(collection, mosaic), out)
+    save_picture(mosaic_picture(mosaic, collection.preview), out)
     print(printable(out))

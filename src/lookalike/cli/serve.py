@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from lookalike.cli import options
+from lookalike.cli.indexing import Updating
 
 
 def serve(
@@ -16,23 +17,18 @@ def serve(
         ),
     ] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
-    no_update: options.NoUpdate = False,
-    profile: options.Profile = None,
-    exclude: options.Exclude = None,
-    threads: options.Threads = None,
-    model: options.Model = None,
-    device: options.Device = None,
+    *,
+    indexing: Updating,
 ) -> None:
     """Open a web page on a folder. Indexing goes on behind it."""
     import threading
     import webbrowser
 
-    from lookalike import Collection
     from lookalike.web.server import Server
 
-    collection = Collection(*folders, profile=profile, exclude=exclude, model=model, device=device)
+    collection = indexing.open(folders)
     server = Server(collection, port)
     print(server.address, flush=True)
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
-    server.run(update=not no_update, threads=threads)
+    server.run(update=not indexing.no_update, threads=indexing.threads)

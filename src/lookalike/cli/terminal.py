@@ -1,64 +1,50 @@
-"""Tables on stdout; progress and messages on stderr."""
+"""Results on stdout; progress and messages on stderr."""
 
 import json
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
 
-from lookalike.cli.text import printable
-
-if TYPE_CHECKING:
-    from lookalike.evaluation.tables import Table
+from lookalike.reports.text import printable
 
 _QUIET_SECONDS, _LOG_SECONDS = 0.4, 15
-_PIPE_WIDTH = 1000
 
 
 def say(message: str) -> None:
+    """Print one line on stderr, with control characters spelled out."""
     print(printable(message), file=sys.stderr)
 
 
 def print_json(value: object) -> None:
+    """Print a result as JSON, in ASCII."""
     print(json.dumps(value, indent=2))
 
 
-def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
-    """A column whose name starts with `>` is aligned right."""
-    from rich import box, console, table, text
-
-    grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for name in columns:
-        right = name.startswith(">")
-        header = text.Text(printable(name.removeprefix(">")))
-        grid.add_column(
-            header, justify="right" if right else "left", overflow="fold", no_wrap=right
-        )
-    for row in rows:
-        grid.add_row(*(text.Text(printable(cell)) for cell in row))
-    out = console.Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH)
-    if title:
-        out.print(text.Text(printable(title), "bold"))
-    out.print(grid)
-
-
-def print_tables(tables: Iterable["Table"]) -> None:
-    for table in tables:
-        first, *others = table.columns
-        print_table([first, *(f">{name}" for name in others)], table.cells(), table.title)
-        print(f"{table.note}\n" if table.note else "")
+def print_bytes(data: bytes) -> None:
+    """Print what is already encoded, such as CSV or exact paths."""
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Shows nothing for quick work, and a line now and then where stderr is no terminal."""
+def progress_bar(label: str, shown: bool = True) -> Iterator[Callable[[int, int], None]]:
+    """Give a function to call with the steps done and their total.
+
+    Quick work shows nothing. Where stderr is no terminal, a line is printed now and then.
+
+    Args:
+        label: What is being done.
+        shown: False where results that are printed meanwhile show the progress themselves.
+    """
     start = logged = time.monotonic()
     show: Callable[[int, int, str], None] | None = None
     with ExitStack() as stack:
 
         def report(done: int, total: int) -> None:
             nonlocal show, logged
+            if not shown:
+                return
             now = time.monotonic()
             rate = f"{done / max(now - start, 1e-9):,.1f}/s"
             if sys.stderr.isatty() and now - start > _QUIET_SECONDS:

@@ -1,1 +1,1 @@
-"""Results for people to read: sheets, CSV and HTML."""
+"""Results for people to read: sheets, tables, CSV and HTML."""

@@ -1,24 +1,93 @@
-"""Duplicate groups as CSV."""
+"""Hits and duplicate groups as CSV in which no text can become a formula."""
 
 import csv
 import io
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
+from lookalike.catalogue.files import PictureFile
 from lookalike.duplicates.groups import Group
+from lookalike.search.hits import Hit
+
+HIT_COLUMNS = ["example", "rank", "path", "score", "relation", "edit", "width", "height", "bytes"]
+FILE_COLUMNS = ["path", "width", "height", "bytes"]
+GROUP_COLUMNS = ["group", "path", "relation", "edit", "width", "height", "bytes"]
+
+# Where the separator is a semicolon or a tab, a spreadsheet does not see our quotes, so a cell
+# may also start after one of those, or after a line break.
+_BEFORE_A_FORMULA = re.compile(r'(^|[;\t\r\n])(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
+_TERMINAL_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
-def groups_as_csv(groups: Sequence[Group]) -> bytes:
-    """Paths are absolute and quoted, so that no cell can start a formula."""
+def as_csv(rows: Iterable[Sequence[object]], byte_order_mark: bool = False) -> bytes:
+    r"""Write rows as CSV in UTF-8.
+
+    Text that a spreadsheet could take for a formula gets an apostrophe before it, and control
+    characters other than tabs and line breaks are spelled out.
+
+    Args:
+        rows: Text, numbers, and None for an empty cell.
+        byte_order_mark: Start with one. Excel needs it to read UTF-8; other programs trip on it.
+
+    Example:
+        >>> as_csv([[1, "a;=1+1;.jpg"]])
+        b'1,"a;\'=1+1;.jpg"\r\n'
+    """
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(["group", "path", "relation", "edit", "width", "height", "bytes"])
-    for number, group in enumerate(groups, 1):
-        for member in group:
-            facts = member.relation, member.edit or "", member.width, member.height, member.size
-            writer.writerow([number, spelled_out(str(member.path)), *facts])
-    return text.getvalue().encode(errors="backslashreplace")
+    writer.writerows(map(_cell, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig" if byte_order_mark else "utf-8", "backslashreplace")
 
 
-def spelled_out(path: str) -> str:
-    """CSV may end up in a terminal. A line break is safe inside quotes; an escape is not."""
-    return path.replace("\x1b", "\\x1b").replace("\x9b", "\\x9b")
+def hit_rows(hits: Sequence[Hit], example: str = "") -> list[list[object]]:
+    """Give one row of `HIT_COLUMNS` for each hit of one search."""
+    return [
+        [
+            example,
+            rank,
+            hit.path,
+            hit.score,
+            hit.relation,
+            hit.edit,
+            hit.width,
+            hit.height,
+            hit.size,
+        ]
+        for rank, hit in enumerate(hits, 1)
+    ]
+
+
+def hits_as_csv(hits: Sequence[Hit], example: str = "", byte_order_mark: bool = False) -> bytes:
+    """Write a header and one row for each hit. See `as_csv`."""
+    return as_csv([HIT_COLUMNS, *hit_rows(hits, example)], byte_order_mark)
+
+
+def files_as_csv(files: Iterable[PictureFile], byte_order_mark: bool = False) -> bytes:
+    """Write a header and one row for each file. See `as_csv`."""
+    rows = ([file.path, file.width, file.height, file.size] for file in files)
+    return as_csv([FILE_COLUMNS, *rows], byte_order_mark)
+
+
+def groups_as_csv(groups: Sequence[Group], byte_order_mark: bool = False) -> bytes:
+    """Write a header and one row for each member of each group. See `as_csv`."""
+    rows = [
+        [
+            number,
+            member.path,
+            member.relation,
+            member.edit,
+            member.width,
+            member.height,
+            member.size,
+        ]
+        for number, group in enumerate(groups, 1)
+        for member in group
+    ]
+    return as_csv([GROUP_COLUMNS, *rows], byte_order_mark)
+
+
+def _cell(value: object) -> object:
+    if value is None or isinstance(value, int | float):
+        return value
+    text = _TERMINAL_CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", str(value))
+    return _BEFORE_A_FORMULA.sub(r"\1'", text)

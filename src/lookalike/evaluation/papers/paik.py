@@ -11,8 +11,7 @@ from lookalike.catalogue.view import View
 from lookalike.descriptors.rays import rotation_distances
 from lookalike.evaluation.evaluate import ranked_others
 from lookalike.evaluation.metrics import interpolated_precisions
-from lookalike.evaluation.papers import paik_figures
-from lookalike.evaluation.papers.reproduction import Reproduction, rows_by_class, spread
+from lookalike.evaluation.papers.reproduction import FigureData, Reproduction, rows_by_class, spread
 from lookalike.evaluation.significance import paired_test
 from lookalike.evaluation.tables import Table
 from lookalike.indexing.update import Progress
@@ -57,6 +56,17 @@ class _Draw:
 
 
 def reproduce_clipart(view: View, draws: int, seed: int, progress: Progress) -> Reproduction:
+    """Repeat the experiment on a folder of class subfolders.
+
+    Args:
+        view: The indexed folder.
+        draws: How often to draw 19 classes of 6 pictures.
+        seed: The seed of the draws.
+        progress: Called with the draws done and their total.
+
+    Raises:
+        InputError: Fewer than 19 classes have 6 different pictures.
+    """
     groups, random = rows_by_class(view, PER_CLASS, CLASSES), np.random.default_rng(seed)
     done: list[_Draw] = []
     for _ in range(draws):
@@ -72,7 +82,7 @@ def reproduce_clipart(view: View, draws: int, seed: int, progress: Progress) -> 
         _significance(ranked, across.p),
     ]
     files = [group[0] for group in view.files_of(done[0].rows[: 2 * PER_CLASS].tolist())]
-    figures = paik_figures.draw(
+    figures = FigureData(
         [file.path for file in files],
         (sets.mean(3), np.array(_PAPER_SETS)[..., 2]),
         (ranked[:, :4].mean(2), np.array(_PAPER_RANKED)[:, 2]),

@@ -1,8 +1,7 @@
-"""What both papers' protocols share: a labelled folder in, tables and figures out."""
+"""What both papers' protocols share: a labelled folder in, tables and numbers out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,25 +10,44 @@ from lookalike.arrays import Array, Floats, Rows
 from lookalike.catalogue.view import View
 from lookalike.errors import InputError
 from lookalike.evaluation.judgements import from_subfolders
-from lookalike.evaluation.pages import write_page
 from lookalike.evaluation.tables import Table
 
 
 @dataclass(frozen=True)
+class FigureData:
+    """What the figures of Paik et al. are drawn from.
+
+    Each pair holds our numbers, with one entry for each draw, and then the paper's.
+
+    Attributes:
+        paths: The pictures of two classes.
+        cells: Precision and recall of the map alone, for one, two and three rings of cells.
+        fusion: The 11-point precision without fusion, and with each of those.
+    """
+
+    paths: Sequence[str]
+    cells: tuple[Floats, Floats]
+    fusion: tuple[Floats, Floats]
+
+
+@dataclass(frozen=True)
 class Reproduction:
-    """`figures` are PNG files by title; `results` are the headline numbers, unrounded."""
+    """A paper's experiment, repeated on a folder.
+
+    Attributes:
+        title: Names the paper.
+        tables: The paper's tables, with our numbers beside its own.
+        results: The headline numbers, unrounded.
+        figures: What the paper's figures are drawn from, if it has any.
+    """
 
     title: str
     tables: Sequence[Table]
     results: Mapping[str, Any]
-    figures: Mapping[str, bytes] = field(default_factory=dict)
-
-    def write(self, folder: Path) -> Path:
-        values = {"title": self.title, "tables": self.tables, "figures": self.figures}
-        write_page(folder / "report.html", "report.html", **values, worst=(), unmatched=())
-        return folder / "report.html"
+    figures: FigureData | None = None
 
     def as_dict(self) -> dict[str, Any]:
+        """Give the results and tables, ready for JSON."""
         return {**self.results, "tables": [table._asdict() for table in self.tables]}
 
 
@@ -53,4 +71,5 @@ def rows_by_class(view: View, least: int, classes_needed: int) -> list[Rows]:
 
 
 def spread(values: Floats | Array) -> str:
+    """Give the mean and the standard deviation, as text for a table."""
     return f"{np.mean(values):.3f} ± {np.std(values):.3f}"

@@ -7,21 +7,20 @@ from matplotlib.figure import Figure
 
 from lookalike.arrays import Floats, Mask
 from lookalike.descriptors.rays import DIRECTIONS, count_on_rays, edge_map
-from lookalike.evaluation.pages import png
+from lookalike.evaluation.papers.reproduction import FigureData
 from lookalike.pictures.decode import decode
 from lookalike.pictures.picture import Picture
-
-OursAndPaper = tuple[Floats, Floats]
-"""Ours has one entry for each draw in front of the paper's shape."""
+from lookalike.reports.pages import png
 
 
-def draw(paths: Sequence[str], sets: OursAndPaper, fused: OursAndPaper) -> dict[str, bytes]:
-    pictures = [decode(path) for path in paths]
+def draw_figures(data: FigureData) -> dict[str, bytes]:
+    """Draw the four figures, and give each as a PNG file under its title."""
+    pictures = [decode(path) for path in data.paths]
     return {
         "Figure 5. Two classes and their Sobel edges": png(_edges(pictures)),
         "Figure 6. Eight rays, and the edge pixels on each": png(_rays(edge_map(pictures[0]))),
-        "Figure 9. The map alone": png(_precision_and_recall(*sets)),
-        "Figure 10. 11-point precision by kind of fusion": png(_fusion(*fused)),
+        "Figure 9. The map alone": png(_precision_and_recall(*data.cells)),
+        "Figure 10. 11-point precision by kind of fusion": png(_fusion(*data.fusion)),
     }
 
 

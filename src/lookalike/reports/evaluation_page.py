@@ -1,4 +1,4 @@
-"""One HTML page on an evaluation, with the TREC files beside it."""
+"""One HTML page on an evaluation, or on a paper's experiment."""
 
 import os
 from pathlib import Path
@@ -7,17 +7,33 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from lookalike.catalogue.previews import stored_preview
 from lookalike.evaluation.evaluate import Evaluation
-from lookalike.evaluation.pages import png, write_page
+from lookalike.evaluation.papers.reproduction import Reproduction
 from lookalike.evaluation.tables import Table
-from lookalike.evaluation.trec import write_trec
-from lookalike.store.database import Database
+from lookalike.reports.pages import png, write_page
+from lookalike.reports.paik_figures import draw_figures
+from lookalike.reports.sheets import Preview
+from lookalike.reports.trec import write_trec
 
 _WORST, _SHOWN = 10, 7
 
 
-def write_report(evaluation: Evaluation, folder: Path) -> Path:
+def write_reproduction(reproduction: Reproduction, folder: Path) -> Path:
+    """Write a paper's tables and figures into `folder`, and give the page's path."""
+    write_page(
+        folder / "report.html",
+        "report.html",
+        title=reproduction.title,
+        tables=reproduction.tables,
+        figures=draw_figures(reproduction.figures) if reproduction.figures else {},
+        worst=(),
+        unmatched=(),
+    )
+    return folder / "report.html"
+
+
+def write_evaluation(evaluation: Evaluation, preview: Preview, folder: Path) -> Path:
+    """Write a page of scores and the TREC files into `folder`, and give the page's path."""
     tables = evaluation.tables()
     if classes := evaluation.by_class():
         rows: list[list[str | float]] = [
@@ -31,7 +47,7 @@ def write_report(evaluation: Evaluation, folder: Path) -> Path:
         title="Evaluation of " + ", ".join(map(os.path.basename, evaluation.folders)),
         tables=tables,
         figures={"Interpolated precision and recall": png(_curves(evaluation))},
-        worst=_worst_queries(evaluation),
+        worst=_worst_queries(evaluation, preview),
         method=next(iter(evaluation.runs)),
         unmatched=evaluation.judgements.unmatched,
     )
@@ -49,16 +65,16 @@ def _curves(evaluation: Evaluation) -> Figure:
     return figure
 
 
-def _worst_queries(evaluation: Evaluation) -> list[dict[str, Any]]:
+def _worst_queries(evaluation: Evaluation, preview: Preview) -> list[dict[str, Any]]:
     run, judgements = next(iter(evaluation.runs.values())), evaluation.judgements
-    files, database = evaluation.files, Database()
+    files = evaluation.files
     worst = []
     for index in run.scores["map"].argsort()[:_WORST]:
         query = judgements.queries[index]
         shown, gains = [query, *run.tops[index][:_SHOWN]], judgements.gains(query)
         pictures = [
             {
-                "preview": stored_preview(database, files[x].sha256) or b"",
+                "preview": preview(files[x]),
                 "caption": judgements.labels.get(x) or os.path.basename(files[x].path),
                 "kind": "query" if x == query else "right" if gains[x] else "wrong",
             }

@@ -1,0 +1,24 @@
+"""One HTML page that shows groups of duplicates with their pictures."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from lookalike.catalogue.files import PictureFile
+from lookalike.duplicates.groups import Group
+from lookalike.reports.pages import write_page
+
+
+def write_groups(
+    groups: Sequence[Group], summary: str, preview: Callable[[PictureFile], bytes], path: Path
+) -> None:
+    """Write the page, which needs no other file.
+
+    Args:
+        groups: What to show.
+        summary: A sentence for the top.
+        preview: Gives a small JPEG of a member.
+        path: The file to write.
+    """
+    write_page(
+        path, "duplicates.html", title="Duplicates", groups=groups, summary=summary, preview=preview
+    )

@@ -1,0 +1,102 @@
+"""Hits, groups and folders as tables for a terminal. Importing this loads no heavy library."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TextIO
+
+from lookalike.reports.text import printable, shortened
+
+if TYPE_CHECKING:
+    from lookalike.catalogue.status import Status
+    from lookalike.duplicates.groups import Group
+    from lookalike.evaluation.tables import Table
+    from lookalike.search.hits import Hit
+
+_PIPE_WIDTH = 10_000
+"""Wide enough that no path in a file or a pipe is folded."""
+
+
+class TextTable(NamedTuple):
+    """Rows under headers. A column whose header starts with `>` is aligned right."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    title: str = ""
+
+    def write(self, stream: TextIO) -> None:
+        """Lay the table out to the width of `stream`. Every cell is shown as plain text."""
+        from rich import box, console, table, text
+
+        grid = table.Table(
+            box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+        )
+        for name in self.columns:
+            right = name.startswith(">")
+            header = text.Text(printable(name.removeprefix(">")))
+            grid.add_column(
+                header, justify="right" if right else "left", overflow="fold", no_wrap=right
+            )
+        for row in self.rows:
+            grid.add_row(*(text.Text(printable(cell)) for cell in row))
+        out = console.Console(file=stream, width=None if stream.isatty() else _PIPE_WIDTH)
+        if self.title:
+            out.print(text.Text(printable(self.title), "bold"))
+        out.print(grid)
+
+
+def write_results(tables: Iterable["Table"], stream: TextIO) -> None:
+    """Write the tables of an evaluation, a tuning or a paper, each with its note."""
+    for table in tables:
+        first, *others = table.columns
+        columns = [first, *(f">{name}" for name in others)]
+        TextTable(columns, table.cells(), table.title).write(stream)
+        print(f"{table.note}\n" if table.note else "", file=stream)
+
+
+def hits_table(hits: Sequence["Hit"]) -> TextTable:
+    """Tabulate one or more hits, with each family's weight and each hit's percentile in it."""
+    families = hits[0].evidence
+    headers = [f">{family} {evidence['weight']:.0%}" for family, evidence in families.items()]
+    rows = [
+        [
+            f"{hit.score:.3f}",
+            *(f"{hit.evidence[family]['percentile']:.0f}" for family in families),
+            _described(hit),
+        ]
+        for hit in hits
+    ]
+    return TextTable([">Score", *headers, "Picture"], rows)
+
+
+def groups_table(groups: Sequence["Group"]) -> TextTable:
+    """Tabulate groups of duplicates, with one row for each member."""
+    rows = [
+        [
+            number if member is group.best else "",
+            member.relation,
+            f"{member.width} x {member.height}",
+            member.path,
+            member.edit or "",
+        ]
+        for number, group in enumerate(groups, 1)
+        for member in group
+    ]
+    return TextTable([">Group", "Relation", ">Pixels", "Picture", "Edit"], rows)
+
+
+def folders_table(folders: Sequence["Status"]) -> TextTable:
+    """Tabulate indexed folders."""
+    rows = [
+        [x.folder, x.profile + " (offline)" * x.offline, f"{x.pictures:,}", len(x.skipped)]
+        for x in folders
+    ]
+    return TextTable(["Folder", "Profile", ">Pictures", ">Skipped"], rows)
+
+
+def _described(hit: "Hit") -> str:
+    notes = [
+        f"copy: {hit.edit}" if hit.relation == "copy" else hit.relation.replace("similar", ""),
+        f"+{len(hit.copies)} folded in" if hit.copies else "",
+        "offline" if hit.offline else "",
+    ]
+    path = shortened(hit.path)
+    return f"{path}  ({', '.join(filter(None, notes))})" if any(notes) else str(path)

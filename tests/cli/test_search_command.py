@@ -1,0 +1,62 @@
+"""Where `search` looks, many searches at once, and where its hits go."""
+
+import csv
+import io
+import json
+import os
+import shutil
+
+from scenes import scene, write_scenes
+
+
+def test_in_defaults_to_the_variable_and_then_to_an_indexed_current_folder(run, folder, indexed):
+    assert len(run("search", "0.png", cwd=folder).stdout.splitlines()) == 5
+    other = write_scenes(folder.parent / "other", [7, 8])
+    env = {"LOOKALIKE_FOLDERS": os.pathsep.join([str(folder), "", str(other)])}
+    assert len(run("search", "0.png", cwd=other.parent / "pictures", env=env).stdout.split()) == 7
+
+
+def test_each_takes_a_folder_or_stdin_and_passes_over_a_bad_file(run, folder, indexed, tmp_path):
+    (tmp_path / "new").mkdir()
+    for seed in (1, 4):
+        scene(seed).save(tmp_path / f"new/{seed}.jpg")
+    (tmp_path / "new/2.jpg").write_text("no picture")
+    each = ("search", "--each", "--in", folder, "-k", 2)
+    result = run(*each, "new")
+    lines = [json.loads(line) for line in result.stdout.splitlines()]
+    firsts = [os.path.basename(x["hits"][0]["path"]) for x in lines if "error" not in x]
+    assert firsts == ["1.png", "4.png"] and len(lines) == 3 and "2.jpg" in result.stderr
+    for paths in ("\ufeffnew/4.jpg\r\n\r\nnew/1.jpg\r\n", "new/4.jpg\0new/1.jpg\0"):
+        rows = list(csv.DictReader(io.StringIO(run(*each, "--csv", input=paths).stdout)))
+        assert [(row["example"][-5:], row["rank"]) for row in rows[::2]] == [
+            ("4.jpg", "1"),
+            ("1.jpg", "1"),
+        ]
+        assert len(rows) == 4 and rows[0]["path"] == str(folder / "4.png")
+    assert "none of the examples" in run(*each, input="new/2.jpg\nlost.jpg", status=1).stderr
+
+
+def test_copy_to_keeps_the_order_and_overwrites_nothing(run, folder, indexed, tmp_path):
+    (folder / "sub").mkdir()
+    shutil.move(folder / "2.png", folder / "sub/1.png")
+    search = ("search", folder / "0.png", "--in", folder, "--copy-to", "out")
+    hits = run(*search).stdout.splitlines()
+    copies = sorted((tmp_path / "out").iterdir())
+    assert [x.read_bytes() for x in copies] == [(folder / x).read_bytes() for x in hits]
+    copies[0].write_bytes(b"mine")
+    run(*search)
+    assert copies[0].read_bytes() == b"mine" and len(os.listdir(tmp_path / "out")) == 10
+
+
+def test_a_pipe_gets_utf_8_whatever_the_code_page(run, folder, indexed):
+    shutil.copy(folder / "0.png", folder / "写真.png")
+    assert "写真.png" in run("duplicates", folder, env={"PYTHONIOENCODING": "cp1252"}).stdout
+
+
+def test_the_shell_completes_commands_and_values(run):
+    def completed(line):
+        words = {"COMP_WORDS": line, "COMP_CWORD": str(line.count(" "))}
+        return run(env=words | {"_LOOKALIKE_COMPLETE": "complete_bash"}).stdout.split()
+
+    assert completed("lookalike dup") == ["duplicates"]
+    assert completed("lookalike search --method tw") == ["two-stage"]
