@@ -55,7 +55,12 @@ def loaded_by(code):
 
 
 def test_help_needs_no_heavy_library():
-    assert not loaded_by("import lookalike.cli.main") & {"numpy", "cv2", "PIL", "rich"}
+    assert not loaded_by("import lookalike.cli.main; lookalike.start_worker") & {
+        "numpy",
+        "cv2",
+        "PIL",
+        "rich",
+    }
 
 
 def test_a_search_by_colour_loads_no_model_and_no_statistics(best, samples):

@@ -13,7 +13,9 @@ else:
     def __getattr__(name):
         if name.startswith("_") and name != "__all__":
             raise AttributeError(f"module 'lookalike' has no attribute '{name}'")
-        return getattr(import_module("lookalike.public"), name)
+        # This one is only of use before the others have loaded.
+        home = "lookalike.pictures.pool" if name == "start_worker" else "lookalike.public"
+        return getattr(import_module(home), name)
 
     def __dir__():
         return import_module("lookalike.public").__all__

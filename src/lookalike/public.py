@@ -13,6 +13,7 @@ from lookalike.errors import InputError, LookalikeError, ModelError, StoreError,
 from lookalike.indexing.report import Report, Unread
 from lookalike.pictures.access import picture_files, read_picture
 from lookalike.pictures.picture import Picture, Region
+from lookalike.pictures.pool import start_worker
 from lookalike.ranking.auto import Auto
 from lookalike.ranking.concat import Concat, Selected
 from lookalike.ranking.fusion import Fusion
@@ -67,5 +68,6 @@ __all__ = [
     "indexed_folders",
     "picture_files",
     "read_picture",
+    "start_worker",
     "store_folder",
 ]

@@ -43,6 +43,10 @@ def search(
     """Find pictures like an example, a part of one, or a few words."""
     # Whatever can be wrong is found out before a first index takes its time.
     output.check(each)
+    if examples:
+        from lookalike import start_worker
+
+        start_worker()
     collection = indexing.open(folders or default_folders())
     arguments = query.arguments(collection) | {"where": filters.filter()}
     examples = examples or []

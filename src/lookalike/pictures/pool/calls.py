@@ -56,5 +56,9 @@ def decode_in_worker(source: "Source", *args: Any, **kwargs: Any) -> "Picture":
 
 
 def start_worker() -> None:
-    """Have a worker load its libraries while the caller does other things. Returns at once."""
+    """Start a process that decodes pictures, and return at once.
+
+    One starts by itself when it is needed. A short program that calls this before it uses any
+    other name of Lookalike has that process load its libraries while the program loads its own.
+    """
     POOL.start_one()
