@@ -77,7 +77,6 @@ COLOUR_TWINS = {
     "16-bit PNG": lambda: deep(RGB.astype(np.uint16) * 257, ".png"),
     "12 in 16 PNG": lambda: deep(RGB.astype(np.uint16) * 16, ".png"),
     "12 in 16 TIFF": lambda: deep(RGB.astype(np.uint16) * 16, ".tif"),
-    "float TIFF": lambda: deep(RGB.astype(np.float32) / 255, ".tif"),
     "opaque RGBA": lambda: encoded(CLEAN.convert("RGBA")),
     "BMP": lambda: encoded(CLEAN, "BMP"),
     "PPM": lambda: encoded(CLEAN, "PPM"),

@@ -6,6 +6,7 @@ import struct
 import imagecodecs
 import numpy as np
 import pytest
+import skimage.color
 import tifffile
 from PIL import Image, ImageCms
 from scenes import difference, encoded, scene
@@ -54,6 +55,7 @@ TWINS = {
     "dark, widened": (RGB // 8, lambda: tiff(words(RGB // 8))),
     "half-float": (RGB, lambda: tiff((RGB / 255).astype(np.float16))),
     "JPEG 2000": (RGB, lambda: imagecodecs.jpeg2k_encode(words(RGB))),
+    "float": (RGB, lambda: tiff(np.float32(RGB / 255), compression="zlib", predictor=True)),
     "double": (RGB, lambda: tiff(RGB / 255)),
     "planes": (RGB, lambda: tiff(words(RGB).transpose(2, 0, 1), planarconfig="separate")),
     "tiles": (RGB, lambda: tiff(words(RGB), tile=(32, 32), compression="zstd")),
@@ -86,6 +88,18 @@ def test_a_large_deep_picture_and_a_region_of_it():
     data, region = tiff(words(np.asarray(large))), Region(900, 300, 500, 400)
     assert difference(decode(data), decode(large)) < 2.5
     assert difference(decode(data, region), decode(large, region)) < 0.6
+
+
+def test_lamps_in_a_rendering_neither_darken_it_nor_make_it_transparent():
+    values = np.float32(RGBA / 255)
+    values[-2:, -2:, :3] = 40
+    assert difference(decode(tiff(values, extrasamples=["unassalpha"])), decode(RGBA)) < 0.6
+
+
+def test_16_bit_lab():
+    lab = skimage.color.rgb2lab(RGB, illuminant="D50") * (655.35, 256, 256)
+    data = tiff(lab.astype(np.int32).astype(np.uint16), photometric="cielab")
+    assert difference(decode(data).grey, GREY) < 6
 
 
 def test_missing_values_are_black_and_spoil_nothing_else():

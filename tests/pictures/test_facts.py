@@ -165,6 +165,12 @@ def test_pages_and_frames(format):
     assert read_facts(encoded(PICTURE, format)).frames == 1
 
 
+def test_the_words_of_documents_and_drawings():
+    pdf = encoded(PICTURE, "PDF", title="Miete", subject="März", keywords="flat, rent")
+    assert read_facts(pdf).words == "Miete\nMärz\nflat\nrent"
+    assert read_facts(b"<svg><title>Fish &amp; chips</title></svg>").title == "Fish & chips"
+
+
 def test_a_thumbnail_is_no_page(tmp_path):
     with tifffile.TiffWriter(tmp_path / "a.tif", bigtiff=True, byteorder=">") as tiff:
         tiff.write(np.zeros((40, 40), np.float16))

@@ -21,7 +21,7 @@ from lookalike.pictures.raster import Raster, Request, to_picture
 Source = File | Image.Image | Array
 
 _DECODERS = {"jpeg", "png", "tiff", "heif", "avif", "psd", "jpeg2000", "jxl", "raw", "svg", "pdf"}
-"""The formats that have a module of their name in `decoders`. Pillow reads the others."""
+"""The formats that have a module of their name in `decoders`. The rest go to `other`."""
 
 
 def decode(
@@ -77,7 +77,7 @@ def _decoded(stream: IO[bytes], name: str, request: Request) -> list[Picture]:
     stream.seek(0)
     formats.require_reader(format)
     # A decoder's library is loaded with the first file that needs it.
-    module = format if format in _DECODERS else "pillow"
+    module = format if format in _DECODERS else "other"
     decoder = import_module(f"lookalike.pictures.decoders.{module}")
     return [to_picture(raster, request) for raster in decoder.read(stream, request)]
 

@@ -47,7 +47,8 @@ def to_raster(samples: Samples, request: Request, format: str, orientation: int 
     step = max(1, round(math.sqrt(width * height / _SAMPLE_PIXELS)))
     some = values[::step, ::step]
     black, white = (0.0, samples.white) if samples.white else tone_range(some[..., :colours])
-    opaque = samples.white or max(_white_for(some[..., colours:]), _white_for(some))
+    # Integer alpha may use fewer bits, if the colours do. Floats may be brighter than opaque.
+    opaque = samples.white or _white_for(some[..., colours:] if some.dtype.kind == "f" else some)
     factor = max(1, max(width, height) // request.needed_side((width, height)) // 2)
     rows = max(1, STRIP_PIXELS // 4 // width // factor) * factor
     digest, strips = hashlib.sha256(), []
@@ -89,6 +90,9 @@ def tone_range(values: Array) -> tuple[float, float]:
         return 0.0, 1.0
     if values.dtype.kind == "u" and values.itemsize == 2 and not (finite % 257).any():
         return 0.0, _SENSOR_WHITES[-1]  # Eight bits that were widened.
+    is_float_colour = values.dtype.kind == "f" and values.shape[2:] == (3,)
+    if is_float_colour and finite.max() > 1 and np.median(finite[finite > 0]) < 1:
+        return 0.0, 1.0  # A rendering, whose lamps are brighter than white.
     ends = np.quantile(finite, [_STRAY_SHARE, 1 - _STRAY_SHARE], method="nearest")
     if ends[0] == ends[1]:
         ends = np.array([finite.min(), finite.max()])

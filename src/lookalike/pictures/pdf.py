@@ -4,7 +4,7 @@ import ctypes
 import itertools
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO, NamedTuple
 
 import pypdfium2
@@ -46,8 +46,12 @@ def open_document(stream: IO[bytes]) -> Iterator[pypdfium2.PdfDocument]:
 def read_summary(stream: IO[bytes]) -> tuple[int, dict[str, str]]:
     """The number of pages, and the document's "Title", "Description" and "Keywords"."""
     keys = {"Title": "Title", "Description": "Subject", "Keywords": "Keywords"}
+    words = {}
     with open_document(stream) as document:
-        return len(document), {name: document.get_metadata_value(key) for name, key in keys.items()}
+        for name, key in keys.items():
+            with suppress(UnicodeError):
+                words[name] = document.get_metadata_value(key)
+        return len(document), words
 
 
 def page_text(file: File, page: int = 1) -> list[TextBox]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from lookalike.pictures import deep
-from lookalike.pictures.decoders import pillow
+from lookalike.pictures.decoders import other, pillow
 from lookalike.pictures.limits import check_pixels
 from lookalike.pictures.metadata.containers import read_container
 from lookalike.pictures.raster import Raster, Request
@@ -13,7 +13,7 @@ from lookalike.pictures.raster import Raster, Request
 def read(stream: IO[bytes], request: Request) -> Iterator[Raster]:
     """The picture, at its full depth."""
     if read_container(stream).bit_depth <= 8:
-        yield from pillow.read(stream, request)
+        yield from other.read(stream, request)
         return
     import imagecodecs  # Pillow would round deep colour to 8 bits, and white to black.
 

@@ -1,6 +1,5 @@
-"""Read any format through Pillow. The decoders of single formats build on this."""
+"""What the decoders share where they read through Pillow."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO
@@ -13,25 +12,7 @@ from lookalike.errors import UnreadablePicture
 from lookalike.pictures import deep, formats
 from lookalike.pictures.colours import SRGB, Coding
 from lookalike.pictures.limits import check_pixels
-from lookalike.pictures.metadata.containers import read_container
 from lookalike.pictures.raster import Raster, Request
-
-_MOST_PADDING = 64 * 1024**2
-
-
-def read(stream: IO[bytes], request: Request) -> Iterator[Raster]:
-    """WebP, GIF, BMP, ICO and PPM."""
-    contents = read_container(stream)
-    if contents.is_damaged and stream.read(4) == b"RIFF":
-        # WebP's decoder gives nothing unless the file is as long as it says.
-        length = 8 + int.from_bytes(stream.read(4), "little")
-        stream.seek(0)
-        stream = io.BytesIO(stream.read().ljust(min(length, _MOST_PADDING), b"\0"))
-    image = open_image(stream)
-    format = "bmp" if image.format == "DIB" else (image.format or "").lower()
-    loses_bits = contents.bit_depth > 8 and not _is_deep(image)
-    for raster in frames(image, request, format, is_cut_short=contents.is_damaged):
-        yield replace(raster, unseen=None) if loses_bits else raster
 
 
 def open_image(stream: IO[bytes]) -> ImageFile.ImageFile:
@@ -82,7 +63,7 @@ def raster_of(image: Image.Image, request: Request, format: str, coding: Coding 
     image.load()
     profile = image.info.get("icc_profile") if coding == SRGB else None
     orientation = orientation_of(image)
-    if _is_deep(image):
+    if is_deep(image):
         samples = deep.Samples(np.asarray(image), profile=profile, coding=coding)
         return deep.to_raster(samples, request, format, orientation)
     return Raster(image, format, image.size, orientation, profile, coding)
@@ -96,5 +77,6 @@ def orientation_of(image: Image.Image) -> int:
         return 1  # Damaged metadata is no reason to lose the picture.
 
 
-def _is_deep(image: Image.Image) -> bool:
+def is_deep(image: Image.Image) -> bool:
+    """Whether Pillow holds more than 8 bits of it, which it does for grey alone."""
     return image.mode == "F" or image.mode.startswith("I")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import IO
 
 import numpy as np
+from PIL import Image
 from PIL.ExifTags import Base
 
 from lookalike.errors import UnreadablePicture
@@ -39,7 +40,10 @@ def read(stream: IO[bytes], request: Request) -> Iterator[Raster]:
 def _read_page(stream: IO[bytes], page: Page, request: Request, is_cut_short: bool) -> Raster:
     colours = page.tags.get(Base.PhotometricInterpretation, _MIN_IS_BLACK)
     if colours not in (_MIN_IS_WHITE, _MIN_IS_BLACK, _RGB):
-        raster = _with_pillow(stream, page, request, is_cut_short)
+        try:
+            raster = _with_pillow(stream, page, request, is_cut_short)
+        except UnreadablePicture:
+            raster = _with_libtiff(stream, page)
         return replace(raster, unseen=None) if page.bit_depth > 8 else raster
     if page.bit_depth <= 8 and page.tags.get(Base.SampleFormat, 1) in _UNSIGNED:
         with suppress(UnreadablePicture, OSError, SyntaxError, ValueError):
@@ -52,6 +56,15 @@ def _with_pillow(stream: IO[bytes], page: Page, request: Request, is_cut_short: 
     image.seek(page.place)
     load(image, is_cut_short)
     return raster_of(image, request, "tiff")
+
+
+def _with_libtiff(stream: IO[bytes], page: Page) -> Raster:
+    """For colour spaces that neither of the others converts, such as 16-bit Lab and LogLuv."""
+    import imagecodecs
+
+    stream.seek(0)
+    image = Image.fromarray(imagecodecs.tiff_decode(stream.read(), page.place, asrgb=True))
+    return Raster(image, "tiff", image.size)
 
 
 def _with_tifffile(stream: IO[bytes], page: Page, request: Request) -> Raster:
