@@ -1,9 +1,11 @@
-"""Decode a file, bytes, a Pillow image or an array into the canonical picture."""
+"""Decode a file, bytes, a Pillow image or an array into the canonical picture.
+
+Decoders can crash, and not all are thread-safe: for files, call these through `pool`.
+"""
 
 import os
 from collections.abc import Sequence
 from importlib import import_module
-from typing import IO
 
 import numpy as np
 from PIL import Image
@@ -13,8 +15,7 @@ from lookalike.errors import InputError, UnreadablePicture
 from lookalike.pictures import deep, formats
 from lookalike.pictures.decoders.pillow import raster_of
 from lookalike.pictures.limits import check_pixels
-from lookalike.pictures.opening import File, failures_as_unreadable, opened
-from lookalike.pictures.opening import open_file as open_file
+from lookalike.pictures.opening import File, opened
 from lookalike.pictures.picture import WORKING_SIZE, Picture, Region
 from lookalike.pictures.raster import Raster, Request, to_picture
 
@@ -40,10 +41,9 @@ def decode(
         UnreadablePicture: It is no picture, is past a limit, or has no such page.
         InputError: The region lies outside the picture, or `source` is of another type.
     """
-    if isinstance(source, str | os.PathLike | bytes):
-        with opened(source) as (stream, name):
-            return decode_stream(stream, name, region, side, page)
     request = Request([page], region, side)
+    if isinstance(source, str | os.PathLike | bytes):
+        return _decoded(source, request)[0]
     request.page_indices(1)
     if isinstance(source, np.ndarray):
         return to_picture(_array_raster(source, request), request)
@@ -56,30 +56,18 @@ def decode(
 
 def decode_pages(file: File, pages: Sequence[int], side: int = WORKING_SIZE) -> list[Picture]:
     """`decode` for several pages or frames. In rising order, they take one pass over the file."""
+    return _decoded(file, Request(pages, None, side))
+
+
+def _decoded(file: File, request: Request) -> list[Picture]:
     with opened(file) as (stream, name):
-        return _decoded(stream, name, Request(pages, None, side))
-
-
-def decode_stream(
-    stream: IO[bytes],
-    name: str = "",
-    region: Region | None = None,
-    side: int = WORKING_SIZE,
-    page: int = 1,
-) -> Picture:
-    """`decode` for an open file. `name` only tells camera RAW from the TIFF it is built on."""
-    with failures_as_unreadable():
-        return _decoded(stream, name, Request([page], region, side))[0]
-
-
-def _decoded(stream: IO[bytes], name: str, request: Request) -> list[Picture]:
-    format = formats.format_in(stream.read(formats.HEAD_BYTES), name) or ""
-    stream.seek(0)
-    formats.require_reader(format)
-    # A decoder's library is loaded with the first file that needs it.
-    module = format if format in _DECODERS else "other"
-    decoder = import_module(f"lookalike.pictures.decoders.{module}")
-    return [to_picture(raster, request) for raster in decoder.read(stream, request)]
+        format = formats.format_in(stream.read(formats.HEAD_BYTES), name) or ""
+        stream.seek(0)
+        formats.require_reader(format)
+        # A decoder's library is loaded with the first file that needs it.
+        module = format if format in _DECODERS else "other"
+        decoder = import_module(f"lookalike.pictures.decoders.{module}")
+        return [to_picture(raster, request) for raster in decoder.read(stream, request)]
 
 
 def _array_raster(values: Array, request: Request) -> Raster:

@@ -34,19 +34,13 @@ def opened(file: File) -> Iterator[tuple[IO[bytes], str]]:
     if isinstance(file, bytes):
         check_bytes(len(file))
     stream, name = (io.BytesIO(file), "") if isinstance(file, bytes) else (open_file(file), file)
-    with stream, failures_as_unreadable():
-        yield stream, os.fspath(name)
-
-
-@contextmanager
-def failures_as_unreadable() -> Iterator[None]:
-    """Decoders raise anything; a Rust panic is not even an `Exception`."""
     try:
-        yield
+        with stream:
+            yield stream, os.fspath(name)
     except (LookalikeError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except Image.DecompressionBombError:
         raise UnreadablePicture("over the pixel limit of this program's Pillow") from None
-    except BaseException as error:
+    except BaseException as error:  # Decoders raise anything; a Rust panic is no Exception.
         detail = " ".join(str(error).split()) or type(error).__name__
         raise UnreadablePicture(f"damaged or unsupported: {detail[:160]}") from error

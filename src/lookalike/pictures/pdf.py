@@ -1,8 +1,7 @@
-"""Open a PDF, and read its own text."""
+"""Open a PDF, and read its own text. PDFium is not thread-safe: call these through `pool`."""
 
 import ctypes
 import itertools
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, NamedTuple
@@ -14,7 +13,6 @@ from lookalike.errors import UnreadablePicture
 from lookalike.pictures.opening import File, opened
 from lookalike.pictures.raster import Request
 
-_ONE_AT_A_TIME = threading.RLock()  # PDFium is not thread-safe.
 _GRID = 100_000  # PDFium gives positions on the upright page in whole pixels only.
 _HYPHENS_AT_LINE_ENDS = {0x02: None, 0xFFFE: None}
 
@@ -29,18 +27,17 @@ class TextBox(NamedTuple):
 @contextmanager
 def open_document(stream: IO[bytes]) -> Iterator[pypdfium2.PdfDocument]:
     """The document, with what was typed into its forms."""
-    with _ONE_AT_A_TIME:
-        try:
-            document = pypdfium2.PdfDocument(stream)
-        except pypdfium2.PdfiumError as error:
-            if error.err_code == pdfium.FPDF_ERR_PASSWORD:
-                raise UnreadablePicture("the PDF needs a password") from None
-            raise
-        with document:
-            document.init_forms()
-            if document.formenv:
-                pdfium.FPDF_SetFormFieldHighlightAlpha(document.formenv, 0)
-            yield document
+    try:
+        document = pypdfium2.PdfDocument(stream)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code == pdfium.FPDF_ERR_PASSWORD:
+            raise UnreadablePicture("the PDF needs a password") from None
+        raise
+    with document:
+        document.init_forms()
+        if document.formenv:
+            pdfium.FPDF_SetFormFieldHighlightAlpha(document.formenv, 0)
+        yield document
 
 
 def read_summary(stream: IO[bytes]) -> tuple[int, dict[str, str]]:
