@@ -1,4 +1,5 @@
 import gzip
+import os
 import struct
 import subprocess
 import sys
@@ -17,7 +18,7 @@ from scenes import difference, encoded, scene
 from lookalike import Collection, UnreadablePicture
 from lookalike.pictures import formats, limits
 from lookalike.pictures.decode import decode
-from lookalike.pictures.pool import decode_in_worker
+from lookalike.pictures.pool import POOL, decode_in_worker
 from lookalike.pictures.preview import make_preview, open_preview
 
 
@@ -132,17 +133,24 @@ def test_threads_never_hold_more_than_the_budget():
     assert max(peaks) == 100
 
 
-def test_a_missing_extra_is_named_and_its_files_are_read_once_it_is_there(folder, monkeypatch):
+def test_a_missing_extra_is_named_and_its_files_are_read_once_it_is_there(
+    folder, monkeypatch, tmp_path_factory
+):
     import pillow_jxl  # noqa: F401  (registers the writer)
 
     scene(9).save(folder / "a.jxl")
     collection = Collection(folder, profile="classic")
     with monkeypatch.context() as patch:
-        patch.setitem(formats.EXTRAS, "jxl", "not_installed")
+        patch.setitem(sys.modules, "pillow_jxl", None)
+        site = tmp_path_factory.mktemp("site")  # The same, for new workers.
+        (site / "sitecustomize.py").write_text("import sys; sys.modules['pillow_jxl'] = None")
+        patch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
+        POOL.close()
         formats.installed_extras.cache_clear()
         [(_, reason)] = collection.update().skipped
         [unread] = collection.status()[0].unread
     formats.installed_extras.cache_clear()
+    POOL.close()
     assert (unread.format, unread.count) == ("jxl", 1)
     assert "[jxl]" in unread.install and unread.install in reason
     assert collection.update().added == 1
