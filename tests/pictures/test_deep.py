@@ -149,8 +149,9 @@ ON_WHITE = np.asarray(decode(RGBA).rgb)
         (psd(RGBA), RGB),
         (psd(RGBA, one_layer(1)), RGB),
         (psd(np.dstack([ON_WHITE, ALPHA]), one_layer(-1)), RGBA),
+        (psd(np.dstack([ON_WHITE, ALPHA])), RGBA),
     ],
-    ids=["16 bits", "32 bits", "selection", "selection and layer", "transparency"],
+    ids=["16 bits", "32 bits", "selection", "selection and layer", "transparency", "flat"],
 )
 def test_photoshop(data, view):
     picture = decode(data)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import IO
 
+import numpy as np
 from PIL import Image
 from psd_tools import PSDImage
 from psd_tools.constants import Resource
@@ -23,9 +24,13 @@ def read(stream: IO[bytes], request: Request) -> Iterator[Raster]:
     image = psd.topil(apply_icc=False) or psd.composite(apply_icc=False)
     channels = psd.image_resources.get_data(Resource.ALPHA_IDENTIFIERS) or ()
     if image.mode in ("RGBA", "LA") and not len(psd) and _TRANSPARENCY not in channels:
-        # Only layers can be transparent. In a flat file, a further channel is a saved selection.
+        # Photoshop makes only layers transparent; in a flat file this is a saved selection.
+        # Other programs do write flat transparency. They name no channels, and hide no picture.
         mode = image.mode[:-1]
-        image = Image.merge(mode, [psd.topil(i, apply_icc=False) for i in range(len(mode))])
+        opaque = Image.merge(mode, [psd.topil(i, apply_icc=False) for i in range(len(mode))])
+        hidden = np.asarray(opaque)[np.asarray(image.getchannel("A")) == 0]
+        is_transparency = not channels and hidden.size and (hidden == hidden[0]).all()
+        image = image if is_transparency else opaque
     is_linear = psd.depth == 32
     profile = None if is_linear else psd.image_resources.get_data(Resource.ICC_PROFILE)
     coding = Coding.of_gamma(1) if is_linear else SRGB
