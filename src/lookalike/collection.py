@@ -21,7 +21,13 @@ from lookalike.catalogue.status import Status, status_of
 from lookalike.catalogue.updating import update_library
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.descriptors.table import resolve
+from lookalike.duplicates.cleaning.holding import held_files
+from lookalike.duplicates.cleaning.plans import Plan
+from lookalike.duplicates.cleaning.restoring import restore_files
+from lookalike.duplicates.cleaning.sources import plan_cleaning, present_folders
+from lookalike.duplicates.cleaning.spares import Held, Outcome
 from lookalike.duplicates.groups import Group, find_duplicates
+from lookalike.duplicates.identical_groups import identical_groups
 from lookalike.encoders.encoder import Encoder
 from lookalike.errors import InputError
 from lookalike.indexing.report import Report
@@ -273,12 +279,18 @@ class Collection:
         return make_ranker(method, self.descriptors, by, options)
 
     def duplicates(
-        self, against: "Collection | FilePath | None" = None, *, progress: Progress | None = None
+        self,
+        against: "Collection | FilePath | None" = None,
+        *,
+        identical: bool = False,
+        progress: Progress | None = None,
     ) -> list[Group]:
         """Group identical files and edited copies.
 
         Args:
             against: Another indexed collection or folder, to get only the groups that span both.
+            identical: Only group files with the same bytes, films too. That needs no index, so
+                the members have no `id`, and a width and height of 0.
             progress: Called with the pictures done and the pictures to do.
 
         Returns:
@@ -288,6 +300,11 @@ class Collection:
             InputError: If a collection is not indexed.
         """
         progress = _checked(progress)
+        if identical:
+            named = against.folders if isinstance(against, Collection) else [against]
+            others = [] if against is None else real_paths(named)  # type: ignore[arg-type]
+            database = self._library.database
+            return identical_groups(database, self.folders, self._exclude, others, progress)
         if against is None:
             return Gallery(find_duplicates(self._library.view(), None, progress))
         other = (against if isinstance(against, Collection) else Collection(against)).folders
@@ -301,6 +318,58 @@ class Collection:
         files = listed("files", files, PictureFile, "members or hits")
         pairs = set(combinations([bytes.fromhex(file.sha256) for file in files], 2))
         Settings(self._library.database).distinguish(pairs, distinct)
+
+    def clean(
+        self,
+        *,
+        copies: bool = False,
+        keep: FilePath | Sequence[FilePath] = (),
+        chosen: Sequence[Sequence[PictureFile]] | None = None,
+        empty: bool = False,
+        progress: Progress | None = None,
+    ) -> Plan:
+        """Plan to move spare files into a hidden holding folder. This call changes nothing.
+
+        Args:
+            copies: Also take confirmed copies that are the same picture, only worse. They come
+                from the index. By default only files with the same bytes are spare.
+            keep: Folders or files, inside the collection or not, to protect and to prefer.
+            chosen: Your own choice instead: lists of members, each with the one to keep first.
+            empty: Plan instead to hand the files that are held to the system's trash.
+            progress: Called with the files done and the files to do.
+
+        Returns:
+            The plan. Its `apply` carries it out, and `restore` undoes that.
+
+        Raises:
+            InputError: If a folder, or a path in `keep`, is not there.
+
+        Example:
+            >>> plan = photos.clean()
+            >>> len(plan.apply().files) == len(photos.restore().files) == len(plan.files)
+            True
+        """
+        progress = _checked(progress)
+        return plan_cleaning(self._library, self._exclude, copies, keep, chosen, empty, progress)
+
+    def held(self) -> list[Held]:
+        """List the files that cleaning has moved out of these folders, the earliest first."""
+        return held_files(present_folders(self._library))
+
+    def restore(self, run: str | None = None) -> Outcome:
+        """Put held files back under their old names. Nothing is overwritten.
+
+        Args:
+            run: The `run` of one cleaning, to undo that alone.
+
+        Returns:
+            The files that are back, and those that are still held, each with the reason.
+
+        Raises:
+            InputError: If a folder is not there.
+        """
+        check_type("run", run, str | None, "the name of a run")
+        return restore_files(present_folders(self._library), run)
 
     def evaluate(
         self,

@@ -7,6 +7,8 @@ from lookalike.catalogue.status import Status, indexed_folders
 from lookalike.collection import Collection
 from lookalike.descriptors.descriptor import Descriptor, each
 from lookalike.descriptors.distances import cosine, euclidean
+from lookalike.duplicates.cleaning.plans import Plan
+from lookalike.duplicates.cleaning.spares import Held, Outcome, Spare
 from lookalike.duplicates.groups import Group, Member
 from lookalike.encoders.encoder import Encoder
 from lookalike.errors import InputError, LookalikeError, ModelError, StoreError, UnreadablePicture
@@ -38,6 +40,7 @@ __all__ = [
     "Filter",
     "Fusion",
     "Group",
+    "Held",
     "Hit",
     "InputError",
     "LookalikeError",
@@ -45,9 +48,11 @@ __all__ = [
     "ModelError",
     "Mosaic",
     "Note",
+    "Outcome",
     "Picture",
     "PictureFile",
     "Plain",
+    "Plan",
     "Query",
     "Ranker",
     "Ranking",
@@ -56,6 +61,7 @@ __all__ = [
     "Selected",
     "Snapshot",
     "Som",
+    "Spare",
     "Status",
     "StoreError",
     "TwoStage",

@@ -2,7 +2,6 @@ import csv
 import io
 import json
 import os
-import pty
 import shutil
 import signal
 import subprocess
@@ -11,6 +10,7 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
+from platforms import needs_posix
 from scenes import scene, write_scenes
 
 CLASSIC = ("--profile", "classic")
@@ -18,6 +18,8 @@ HOSTILE = ["new\nline.png", "\x1b[31mred.png", "<img src=x>[bold].png", "=1+1.pn
 
 
 def in_a_terminal(*arguments):
+    import pty
+
     ours, theirs = pty.openpty()
     command = [sys.executable, "-m", "lookalike", *arguments]
     env = os.environ | {"COLUMNS": "250", "NO_COLOR": "1", "TERM": "xterm"}
@@ -105,6 +107,7 @@ def test_an_error_is_one_line_on_stderr(arguments, status, message, run, indexed
     assert message in line and not result.stdout
 
 
+@needs_posix("SIGINT")
 def test_ctrl_c_ends_cleanly_and_keeps_the_work(run, folder):
     write_scenes(folder, range(6, 120), (120, 90))
     program = "from lookalike.cli import main, terminal; terminal._LOG_SECONDS = 0; main.main()"
@@ -117,6 +120,7 @@ def test_ctrl_c_ends_cleanly_and_keeps_the_work(run, folder):
     assert 0 < json.loads(run("index", folder, "--json").stdout)["described"] < 120
 
 
+@needs_posix("such names, and no pseudo-terminals")
 def test_hostile_names_stay_text_in_every_output(run, folder, indexed, tmp_path):
     for name in HOSTILE:
         shutil.copy(folder / "0.png", folder / name)

@@ -53,7 +53,7 @@ class PictureFile(Record):
             height=file.height,
             format=file.format,
             size=file.size,
-            modified=_moment(file.modified),
+            modified=moment(file.modified),
             offline=file.offline,
             sha256=file.hash.hex(),
             **more,
@@ -66,7 +66,7 @@ class PictureFile(Record):
             stamp = Stamp.of(os.stat(self))
         except OSError:
             return False
-        return (stamp.size, _moment(stamp.modified)) == (self.size, self.modified)
+        return (stamp.size, moment(stamp.modified)) == (self.size, self.modified)
 
     @property
     def caption(self) -> str:
@@ -114,5 +114,6 @@ def present(files: Iterable[File], scopes: Sequence[Scope]) -> list[File]:
     return kept
 
 
-def _moment(nanoseconds: int) -> datetime:
+def moment(nanoseconds: int) -> datetime:
+    """A time that the file system gives, in UTC."""
     return _EPOCH + timedelta(microseconds=nanoseconds // 1000)

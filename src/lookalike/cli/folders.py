@@ -2,16 +2,19 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from lookalike.cli import options
-from lookalike.cli.indexing import Indexing, Updating, summary, unread_lines
-from lookalike.cli.terminal import print_json, progress_bar, say
+from lookalike.cli.indexing import Indexing, Updating, summary, unread_lines, work_left
+from lookalike.cli.terminal import print_json, say
 from lookalike.errors import InputError
 from lookalike.reports.tables import folders_table
 from lookalike.reports.text import counted, printable
+
+if TYPE_CHECKING:
+    from lookalike import Status
 
 
 def index(
@@ -25,9 +28,7 @@ def index(
     indexing: Indexing,
 ) -> None:
     """Index new and changed pictures. An interrupted run goes on where it stopped."""
-    collection = indexing.open(folders)
-    with progress_bar("Indexing") as progress:
-        report = collection.update(threads=indexing.threads, cluster=cluster, progress=progress)
+    report = indexing.index(indexing.open(folders), cluster=cluster)
     for path, reason in report.skipped:
         say(f"Skipped {path}: {reason}")
     for line in unread_lines(report.unread):
@@ -57,10 +58,20 @@ def status(
         folders_table(found).write(sys.stdout)
     lines = [] if found else ["Not indexed yet. Run: lookalike index FOLDER"]
     for entry in found:
-        lines += [f"Excluded: {', '.join(entry.exclude)}"] if any(entry.exclude) else []
+        prefix = f"{entry.folder}: " if len(found) > 1 else ""
+        lines += [prefix + note for note in _notes(entry)]
         lines += [f"Skipped {path}: {reason}" for path, reason in entry.skipped if folders]
     lines += unread_lines([kind for entry in found for kind in entry.unread])
     return print(*map(printable, [*lines, f"Store: {store_folder()}"]), sep="\n")
+
+
+def _notes(entry: "Status") -> list[str]:
+    notes = [
+        f"Excluded: {', '.join(entry.exclude)}" if any(entry.exclude) else "",
+        f"Passes that are skipped: {', '.join(entry.skip)}" if entry.skip else "",
+        work_left(entry.left),
+    ]
+    return list(filter(None, notes))
 
 
 def export(

@@ -2,7 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,6 +16,9 @@ from lookalike.reports.text import counted
 
 if TYPE_CHECKING:
     from lookalike import Collection, Report, Unread
+
+_DOING = {"pictures": "Indexing", "writing": "Reading writing", "films": "Films and pages"}
+_LEFT = {"writing": "the writing in {}", "films": "the films or pages of {}"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,14 @@ class Indexing:
         list[str] | None,
         Option(
             metavar="PATTERN", help="Leave out matching files and folders, from now on. '' resets."
+        ),
+    ] = None
+    skip: Annotated[
+        list[str] | None,
+        Option(
+            metavar="writing,films",
+            help="Leave out these passes, from now on. '' resets.",
+            autocompletion=offering("writing", "films", "writing,films"),
         ),
     ] = None
     threads: Annotated[
@@ -59,6 +71,7 @@ class Indexing:
             *folders,
             profile=self.profile,
             exclude=self.exclude,
+            skip=None if self.skip is None else ",".join(filter(None, self.skip)),
             model=self.model,
             device=self.device,
         )
@@ -66,7 +79,31 @@ class Indexing:
     def open_beside(self, collection: "Collection", folders: Sequence[Path]) -> "Collection":
         """Open other folders so that they can be compared with `collection`."""
         model = self.model or os.environ.get("LOOKALIKE_MODEL") or collection.model
-        return replace(self, profile=collection.profile, model=model, exclude=None).open(folders)
+        alike = replace(self, profile=collection.profile, model=model, exclude=None, skip=None)
+        return alike.open(folders)
+
+    def index(
+        self,
+        collection: "Collection",
+        passes: Sequence[str] | None = None,
+        cluster: str | None = None,
+    ) -> "Report":
+        """Update the index, with a progress bar for each pass."""
+        with ExitStack() as bar:
+            shown = bar.enter_context(progress_bar(_DOING["pictures"]))
+
+            def begin(name: str) -> None:
+                nonlocal shown
+                bar.close()
+                shown = bar.enter_context(progress_bar(_DOING.get(name, name.capitalize())))
+
+            return collection.update(
+                threads=self.threads,
+                cluster=cluster,
+                passes=passes,
+                on_pass=begin,
+                progress=lambda done, total: shown(done, total),
+            )
 
 
 @dataclass(frozen=True)
@@ -76,14 +113,15 @@ class Updating(Indexing):
     no_update: Annotated[bool, Option("--no-update", help="Use the index as it is.")] = False
 
     def update(self, collection: "Collection") -> None:
-        """Update the index unless told not to, and speak only if anything changed."""
+        """Index new pictures unless told not to. The slower passes are left to `index`."""
         if self.no_update:
             return
-        with progress_bar("Indexing") as progress:
-            report = collection.update(threads=self.threads, progress=progress)
+        report = self.index(collection, passes=["pictures"])
         if report.added or report.changed or report.removed or report.skipped:
             hint = " `lookalike status FOLDER` says why." if report.skipped else ""
             say(summary(report) + hint)
+        if left := work_left(report.left):
+            say(left)
 
 
 def summary(report: "Report") -> str:
@@ -92,6 +130,17 @@ def summary(report: "Report") -> str:
         f"{report.added:,} added, {report.changed:,} changed, {report.removed:,} removed, "
         f"{report.described:,} described, {len(report.skipped):,} skipped."
     )
+
+
+def work_left(left: Mapping[str, int]) -> str:
+    """Say what the later passes have still to do; nothing if they are done."""
+    parts = [
+        _LEFT.get(name, "{}").format(counted(count, "file"))
+        for name, count in left.items()
+        if count
+    ]
+    advice = "`lookalike index FOLDER` finishes that."
+    return f"Not searched yet: {' and '.join(parts)}. {advice}" if parts else ""
 
 
 def unread_lines(unread: Sequence["Unread"]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lookalike.cli import duplicates, evaluate, folders, mosaic, serve
+from lookalike.cli import cleaning, duplicates, evaluate, folders, mosaic, serve
 from lookalike.cli.option_groups import with_option_groups
 from lookalike.cli.search.command import search
 from lookalike.errors import LookalikeError
@@ -18,6 +18,7 @@ from lookalike.reports.text import printable
 app = typer.Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
+    pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Start with: lookalike search cat.jpg --in ~/Pictures",
 )
@@ -25,6 +26,8 @@ for command in (
     search,
     folders.index,
     duplicates.duplicates,
+    cleaning.clean,
+    cleaning.restore,
     serve.serve,
     mosaic.map,
     evaluate.evaluate,
@@ -79,7 +82,7 @@ def main() -> None:
     except (KeyboardInterrupt, typer.Abort):
         status = 130
     if status == 130:
-        _fail("interrupted; what was indexed so far is kept", 130)
+        _fail("interrupted; what was done so far is kept", 130)
     sys.exit(status)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lookalike.catalogue.files import PictureFile
 from lookalike.duplicates.groups import Group
+from lookalike.errors import InputError
 from lookalike.reports.pages import write_page
 
 
@@ -19,6 +20,18 @@ def write_groups(
         preview: Gives a small JPEG of a member.
         path: The file to write.
     """
+
+    def preview_if_any(file: PictureFile) -> bytes:
+        try:
+            return preview(file)
+        except InputError:  # Identical files are found without an index.
+            return b""
+
     write_page(
-        path, "duplicates.html", title="Duplicates", groups=groups, summary=summary, preview=preview
+        path,
+        "duplicates.html",
+        title="Duplicates",
+        groups=groups,
+        summary=summary,
+        preview=preview_if_any,
     )

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
-from lookalike.reports.text import printable, shortened
+from lookalike.reports.text import in_bytes, printable, shortened
 
 if TYPE_CHECKING:
     from lookalike.catalogue.status import Status
+    from lookalike.duplicates.cleaning.spares import Spare
     from lookalike.duplicates.groups import Group
     from lookalike.evaluation.tables import Table
     from lookalike.search.hits import Hit
@@ -16,7 +17,10 @@ _PIPE_WIDTH = 10_000
 
 
 class TextTable(NamedTuple):
-    """Rows under headers. A column whose header starts with `>` is aligned right."""
+    """Rows under headers. A column whose header starts with `>` is aligned right.
+
+    A column with nothing in it is left out.
+    """
 
     columns: Sequence[str]
     rows: Sequence[Sequence[object]]
@@ -29,14 +33,15 @@ class TextTable(NamedTuple):
         grid = table.Table(
             box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
         )
-        for name in self.columns:
+        used = [i for i in range(len(self.columns)) if any(row[i] != "" for row in self.rows)]
+        for name in (self.columns[i] for i in used):
             right = name.startswith(">")
             header = text.Text(printable(name.removeprefix(">")))
             grid.add_column(
                 header, justify="right" if right else "left", overflow="fold", no_wrap=right
             )
         for row in self.rows:
-            grid.add_row(*(text.Text(printable(cell)) for cell in row))
+            grid.add_row(*(text.Text(printable(row[i])) for i in used))
         out = console.Console(file=stream, width=None if stream.isatty() else _PIPE_WIDTH)
         if self.title:
             out.print(text.Text(printable(self.title), "bold"))
@@ -73,23 +78,44 @@ def groups_table(groups: Sequence["Group"]) -> TextTable:
         [
             number if member is group.best else "",
             member.relation,
-            f"{member.width} x {member.height}",
-            member.path,
+            f"{member.width} x {member.height}" if member.width else "",
+            in_bytes(member.size),
+            shortened(member.path),
             member.edit or "",
         ]
         for number, group in enumerate(groups, 1)
         for member in group
     ]
-    return TextTable([">Group", "Relation", ">Pixels", "Picture", "Edit"], rows)
+    return TextTable([">Group", "Relation", ">Pixels", ">Size", "Picture", "Edit"], rows)
+
+
+def spares_table(files: Sequence["Spare"]) -> TextTable:
+    """Tabulate the files that cleaning moves, each beside the one that is kept."""
+    rows = [
+        [shortened(x.path), in_bytes(x.size), x.reason, shortened(x.kept) if x.kept else ""]
+        for x in files
+    ]
+    return TextTable(["Spare", ">Size", "Why", "Kept"], rows)
+
+
+def left_table(files: Sequence["Spare"]) -> TextTable:
+    """Tabulate the duplicates that cleaning does not move."""
+    return TextTable(["Left alone", "Why"], [[shortened(x.path), x.reason] for x in files])
 
 
 def folders_table(folders: Sequence["Status"]) -> TextTable:
     """Tabulate indexed folders."""
     rows = [
-        [x.folder, x.profile + " (offline)" * x.offline, f"{x.pictures:,}", len(x.skipped)]
+        [
+            x.folder + " (offline)" * x.offline,
+            x.profile,
+            x.model or "",
+            f"{x.pictures:,}",
+            len(x.skipped),
+        ]
         for x in folders
     ]
-    return TextTable(["Folder", "Profile", ">Pictures", ">Skipped"], rows)
+    return TextTable(["Folder", "Profile", "Model", ">Pictures", ">Skipped"], rows)
 
 
 def _described(hit: "Hit") -> str:
