@@ -1,5 +1,6 @@
 """The public facade."""
 
+import numbers
 import os
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from lookalike.arguments import FilePath, check_count, check_type, listed
 from lookalike.arrays import Array
 from lookalike.catalogue import browsing
+from lookalike.catalogue.facets import Facets, facets_of
 from lookalike.catalogue.files import PictureFile
 from lookalike.catalogue.filters import Filter
 from lookalike.catalogue.library import Library
@@ -200,14 +202,14 @@ class Collection:
             examples: A picture or several to come close to: each a path, bytes, a PIL image, an
                 array or a hit. An example's own file is never a hit.
             k: How many hits; None for all pictures.
-            text: Words that say what to find.
+            text: Words that say what to find, or are written in it. Quoted ones must be written.
             unlike: Pictures to keep away from.
             region: (x, y, width, height) of the part of the first example to look for.
             colour: A name, or hexadecimal such as `ff8800`.
             by: The families or descriptors to compare by, or a mapping from them to weights.
             method: A name in `METHODS`, or a `Ranker`.
             options: Settings of that method, by name.
-            where: What every hit must meet.
+            where: What every hit must meet. Alone, it gives the newest files that do.
             distinct: Whether to fold copies of one picture into one hit.
 
         Returns:
@@ -498,7 +500,20 @@ class Collection:
         check_type("where", where, Filter | None, "a Filter")
         check_count("start", start)
         check_count("count", 0 if count is None else count)
-        return Gallery(browsing.page(self._library, where or Filter(), start, count))
+        return Gallery(browsing.page(self._library.view(), where or Filter(), start, count))
+
+    def facets(self, where: Filter | None = None) -> Facets:
+        """Count the indexed files by month, place, camera and format.
+
+        Args:
+            where: What each file must meet to be counted.
+
+        Example:
+            >>> sum(photos.facets().months.values()) == len(photos)
+            True
+        """
+        check_type("where", where, Filter | None, "a Filter")
+        return facets_of(browsing.newest_first(self._library.view(), where or Filter()))
 
     def picture(self, id: str) -> PictureFile:
         """Give the file with this `id`.
@@ -509,14 +524,25 @@ class Collection:
         check_type("id", id, str, "text")
         return browsing.find(self._library, id)
 
-    def preview(self, file: PictureFile) -> bytes:
+    def preview(
+        self, file: PictureFile, page: int | None = None, time: float | None = None
+    ) -> bytes:
         """Give a file's small JPEG from the store, also while the file is offline.
+
+        Args:
+            file: For a hit in a film or document, the JPEG shows the moment or page that matched.
+            page: Another page, from 1.
+            time: Seconds into a film, for the stored moment that is nearest.
 
         Raises:
             InputError: If the store has forgotten the file.
         """
         check_type("file", file, PictureFile, "a hit, a member or a PictureFile")
-        if (preview := stored_preview(self._library.database, file.sha256)) is None:
+        check_type("page", page, numbers.Integral | None, "a whole number")
+        check_type("time", time, numbers.Real | None, "a number of seconds")
+        if isinstance(file, Hit) and page is None and time is None:
+            page, time = file.page, file.time
+        if (preview := stored_preview(self._library.database, file.sha256, page, time)) is None:
             raise InputError(f"{file.path} is not in the index")
         return preview
 

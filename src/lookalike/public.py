@@ -1,5 +1,6 @@
 """The names that `from lookalike import ...` offers."""
 
+from lookalike.catalogue.facets import Facets
 from lookalike.catalogue.files import PictureFile
 from lookalike.catalogue.filters import Filter
 from lookalike.catalogue.mosaic import Cell, Mosaic
@@ -37,6 +38,7 @@ __all__ = [
     "Concat",
     "Descriptor",
     "Encoder",
+    "Facets",
     "Filter",
     "Fusion",
     "Group",

@@ -1,13 +1,12 @@
 """Reach a collection's pictures without a query."""
 
-from itertools import islice
-
 import numpy as np
 
 from lookalike.arrays import Array
 from lookalike.catalogue.files import PictureFile, id_of, present
 from lookalike.catalogue.filters import Filter
 from lookalike.catalogue.library import Library
+from lookalike.catalogue.selection import Selection, seconds_of_file, select
 from lookalike.catalogue.view import View
 from lookalike.store.files import File, Files
 
@@ -15,16 +14,23 @@ _MOST_DIGITS = 18
 """Of a content's id. SQLite's integers end just past it."""
 
 
-def page(library: Library, where: Filter, start: int, count: int | None) -> list[PictureFile]:
-    """The files that pass a filter, newest first: `count` of them, from number `start`."""
-    view = library.view()
-    passing = filter(where.test(library.roots), view.cached(_newest_first))
-    files = (file for record in passing for file in view.present([record]))
-    return [*map(PictureFile.of, islice(files, start, None if count is None else start + count))]
+def page(view: View, where: Filter, start: int, count: int | None) -> list[PictureFile]:
+    """`count` of the files that `newest_first` gives, from number `start`, less deleted ones."""
+    files = newest_first(view, where)[start : None if count is None else start + count]
+    return [*map(PictureFile.of, view.present(files))]
 
 
-def _newest_first(view: View) -> list[File]:
-    return sorted(view.listing[0], key=lambda file: -file.modified)
+def newest_first(view: View, where: Filter) -> list[File]:
+    """The files that pass a filter, by their date. No file is looked at."""
+    return view.cached(_passing, select(view, where)) if where else view.cached(_by_date)
+
+
+def _by_date(view: View) -> list[File]:
+    return sorted(view.listing[0], key=lambda file: (-seconds_of_file(file), -file.modified))
+
+
+def _passing(view: View, selection: Selection) -> list[File]:
+    return selection.passing(view.cached(_by_date))
 
 
 def find(library: Library, id: str) -> PictureFile:

@@ -1,8 +1,12 @@
-"""Read the date that a phone, messenger or scanner wrote into a file's name."""
+"""The date by which a file is filtered and sorted."""
 
+import os
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime, time, timedelta
+
+EPOCH = datetime(1970, 1, 1)
+"""Dates are kept as the seconds that a local clock counts from here."""
 
 # Year first, since 03-04-2021 could be March or April. No digit or hexadecimal letter may touch the
 # front, or serial numbers and checksums would pass for dates.
@@ -19,6 +23,38 @@ _DATE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+
+
+def date_of(path: str, modified: int, taken: datetime | None) -> datetime:
+    """The time of capture, else a date in the file's name, else its time of modification.
+
+    Args:
+        path: The file.
+        modified: In nanoseconds since 1970.
+        taken: The time of capture, if the file says.
+
+    Returns:
+        A local time without a zone.
+    """
+    if known := taken or date_in_name(os.path.basename(path)):
+        return known
+    try:
+        return datetime.fromtimestamp(modified // 10**9)
+    except (OSError, OverflowError):  # Windows knows no local time before 1970.
+        return EPOCH + timedelta(seconds=modified // 10**9)
+
+
+def seconds_of(moment: date) -> int:
+    """Whole seconds from `EPOCH` to a moment, or to the start of a day, on the local clock.
+
+    A moment with a time zone is taken as this machine's clock showed it.
+    """
+    if not isinstance(moment, datetime):
+        moment = datetime.combine(moment, time())
+    if moment.tzinfo:
+        with suppress(OSError, OverflowError, ValueError):
+            moment = moment.astimezone()
+    return (moment.replace(tzinfo=None) - EPOCH) // timedelta(seconds=1)
 
 
 def date_in_name(name: str) -> datetime | None:

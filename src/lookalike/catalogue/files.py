@@ -8,7 +8,9 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, Self
 
+from lookalike.catalogue.dates import date_of
 from lookalike.catalogue.notebook import thumbnails
+from lookalike.catalogue.places import place_of_code
 from lookalike.catalogue.roots import away_folders
 from lookalike.pictures.walk import Stamp, is_within
 from lookalike.records import Record
@@ -31,6 +33,13 @@ class PictureFile(Record):
         modified: When the file was last written, in UTC.
         offline: Whether its drive is away.
         sha256: The hash of its bytes, in hexadecimal.
+        taken: The time of capture as the local clock showed it. This and the next three are None
+            where the file does not say.
+        place: Such as `Florence, Tuscany, Italy`.
+        camera: Maker and model.
+        duration: A film's length in seconds.
+        date: What filters and sorting go by, in local time: `taken`, else a date in the name, else
+            `modified`.
     """
 
     path: Path
@@ -42,10 +51,16 @@ class PictureFile(Record):
     modified: datetime
     offline: bool
     sha256: str
+    taken: datetime | None = None
+    place: str | None = None
+    camera: str | None = None
+    duration: float | None = None
+    date: datetime
 
     @classmethod
     def of(cls, file: File, **more: Any) -> Self:
         """Make one from the store's record of a file, and the further fields of a subclass."""
+        facts, place = file.facts, place_of_code(file.place)
         return cls(
             path=Path(file.path),
             id=id_of(file),
@@ -56,6 +71,11 @@ class PictureFile(Record):
             modified=moment(file.modified),
             offline=file.offline,
             sha256=file.hash.hex(),
+            taken=facts.taken,
+            place=str(place) if place else None,
+            camera=facts.camera,
+            duration=facts.duration,
+            date=date_of(file.path, file.modified, facts.taken),
             **more,
         )
 

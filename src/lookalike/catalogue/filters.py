@@ -6,15 +6,16 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime
 
 import numpy as np
 
 from lookalike.arguments import check_type, listed
 from lookalike.errors import InputError
-from lookalike.pictures.formats import FORMAT_OF_SUFFIX
+from lookalike.pictures.formats import FILM_FORMATS, FORMAT_OF_SUFFIX
 from lookalike.pictures.walk import compile_patterns, is_within, matches
 from lookalike.store.files import File
+from lookalike.store.terms import required_terms
 
 Test = Callable[[File], bool]
 
@@ -29,8 +30,12 @@ class Filter:
         formats: Formats or extensions, such as `("png", "svg")`.
         transparent: Whether the picture has transparent parts.
         min_size, max_size: Bounds on the longer side, in pixels.
-        after, before: The file was last modified on or after, or before, this day or moment.
-            As text, a year or a month stands for its first day: `2008`, `2008-10`, `2008-10-22`.
+        after, before: A file's `date` is on or after, or before, this day or moment. As text, a
+            year or a month stands for its first day: `2008`, `2008-10`, `2008-10-22`.
+        place: The town, region or country where it was taken. Commas narrow it: `Paris, Texas`.
+        camera: Words of the camera's maker or model, such as `canon 6d`.
+        written: Words that must all be in its writing, title, caption, keywords or file name.
+            Words in double quotes must stand together.
 
     Raises:
         InputError: If a value has the wrong type, or is no known format or no date.
@@ -48,6 +53,9 @@ class Filter:
     max_size: int | None = None
     after: date | str | None = None
     before: date | str | None = None
+    place: str | None = None
+    camera: str | None = None
+    written: str | None = None
 
     def __post_init__(self) -> None:
         check_type("under", self.under, str | os.PathLike | None, "a path")
@@ -60,14 +68,19 @@ class Filter:
         object.__setattr__(self, "formats", formats)
         object.__setattr__(self, "after", _date("after", self.after))
         object.__setattr__(self, "before", _date("before", self.before))
+        for name in ("place", "camera", "written"):
+            check_type(name, text := getattr(self, name), str | None, "text")
+            object.__setattr__(self, name, text := (text or "").strip() or None)
+            if text:
+                required_terms(text)  # This refuses what has no letters, or far too many.
 
-    def test(self, roots: Sequence[str]) -> Test | None:
-        """None if no condition is set."""
+    def __bool__(self) -> bool:
+        """Whether any condition is set."""
+        return any(value not in (None, (), "") for value in vars(self).values())
+
+    def file_test(self, roots: Sequence[str]) -> Test | None:
+        """The conditions on a file's path, format and size, as one test. None if none is set."""
         tests = [*self._path_tests(roots), *self._picture_tests()]
-        if self.after or self.before:
-            start = _nanoseconds(self.after) if isinstance(self.after, date) else -math.inf
-            end = _nanoseconds(self.before) if isinstance(self.before, date) else math.inf
-            tests.append(lambda file: start <= file.modified < end)
         return (lambda file: all(test(file) for test in tests)) if tests else None
 
     def _path_tests(self, roots: Sequence[str]) -> list[Test]:
@@ -98,6 +111,7 @@ class Filter:
 
 def _format(name: str) -> str:
     name, formats = name.strip().lower().lstrip("."), dict.fromkeys(FORMAT_OF_SUFFIX.values())
+    formats |= dict.fromkeys(FILM_FORMATS)
     if name not in formats and name not in FORMAT_OF_SUFFIX:
         raise InputError(f"no format '{name}'; choose from {', '.join(formats)}")
     return FORMAT_OF_SUFFIX.get(name, name)
@@ -113,8 +127,3 @@ def _date(name: str, value: date | str | None) -> date | None:
         return datetime.fromisoformat(value.strip())
     except ValueError:
         raise InputError(f"'{value}' is no date; write 2008, 2008-10 or 2008-10-22") from None
-
-
-def _nanoseconds(day: date) -> float:
-    moment = day if isinstance(day, datetime) else datetime.combine(day, time())
-    return moment.timestamp() * 1e9 if moment.year >= 1970 else 0

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
+from lookalike.catalogue.annotating import annotate
 from lookalike.catalogue.roots import check_roots, is_offline, outermost, scopes_of
 from lookalike.catalogue.setup import Setup
 from lookalike.catalogue.view import View
@@ -59,6 +60,7 @@ class Library:
         state, view = self._keeper.latest(self.tuning, wait), self._view
         if view is None or view.state is not state:
             self._check(state.scopes, is_empty=not len(state.snapshot.live))
+            annotate(self.database)
             view = self._view = View(self.database, self.recipe, state)
         return view
 
@@ -72,6 +74,7 @@ class Library:
     def refresh(self) -> None:
         """Build the arrays for all that is committed."""
         self._keeper.latest(self.tuning, wait=True)
+        annotate(self.database)
 
     def joined_with(self, roots: Sequence[str]) -> "Library":
         """This collection and more folders, which must have been indexed, as one."""

@@ -2,7 +2,7 @@
 
 import zlib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib import metadata
 
 import numpy as np
@@ -20,6 +20,7 @@ NOWHERE = -1
 _LAYOUT = 1  # Raise it when `compile_gazetteer` changes.
 _NEAR_KM = 50  # Farther than this from any town, only the country is named.
 _CELL_DIAGONAL = np.radians(np.sqrt(2))  # Of a cell of one degree by one.
+_CODES = 2**24  # For each version: more than there are places.
 _BATCH = 4096  # Positions compared with towns at once; it bounds the memory.
 
 
@@ -41,10 +42,27 @@ class Place:
         return ", ".join(dict.fromkeys(filter(None, (self.town, self.region, self.country))))
 
 
+@cache
 def places_version() -> str:
     """Changes whenever the numbers that `locate` gives may change."""
     versions = " ".join(map(metadata.version, gazetteer.PACKAGES))
     return f"{_LAYOUT}-{zlib.crc32(versions.encode()):08x}"
+
+
+def current_codes() -> range:
+    """The codes of today's places. A stored code outside it is of another version of the data."""
+    first = zlib.crc32(places_version().encode()) * _CODES
+    return range(first, first + _CODES)
+
+
+def codes_of(numbers: Rows) -> Array:
+    """The codes under which the store keeps numbers that `locate` gave."""
+    return numbers.astype(np.int64) - NOWHERE + current_codes().start
+
+
+def numbers_of(codes: Array) -> Rows:
+    """The inverse of `codes_of`."""
+    return np.asarray(codes - current_codes().start + NOWHERE)
 
 
 def locate(latitudes: Floats, longitudes: Floats) -> Rows:
@@ -85,6 +103,14 @@ def place_numbered(number: int) -> Place | None:
         return None
     _, city, _, region, country = map(_name_of, _array("areas")[number])
     return Place(city or None, region or None, country)
+
+
+@lru_cache(maxsize=_BATCH)
+def place_of_code(code: int | None) -> Place | None:
+    """The place that the store keeps under a code; None if there is none or it is out of date."""
+    if code is None or code not in current_codes():
+        return None
+    return place_numbered(int(numbers_of(np.array(code))))
 
 
 def place_at(latitude: float, longitude: float) -> Place | None:

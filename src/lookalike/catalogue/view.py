@@ -11,8 +11,10 @@ from lookalike.catalogue.files import present
 from lookalike.copies.prints import Print
 from lookalike.derived.keeper import State
 from lookalike.indexing.describing import PREVIEW, Recipe
+from lookalike.pictures.formats import FILM_FORMATS
 from lookalike.store.database import Database
 from lookalike.store.files import File, Files
+from lookalike.store.live_photos import is_live_film
 from lookalike.store.results import Results
 
 
@@ -53,8 +55,12 @@ class View(Cached):
         files = Files(self.database).all(self.scopes, self.recipe.fingerprints)
         live = self.snapshot.live
         row_of = dict(zip(self.contents[live].tolist(), live.tolist(), strict=True))
-        files = [file for file in files if file.content in row_of]
+        files = [file for file in files if file.content in row_of and self._is_shown(file)]
         return files, np.array([row_of[file.content] for file in files], int)
+
+    def row_of(self, contents: Rows | int) -> Rows:
+        """The live row of each content id; -1 where there is none."""
+        return np.asarray(self._row_by_content.take(contents, mode="clip"))
 
     def rows_of(self, contents: Iterable[int]) -> list[int]:
         """The live rows that hold any of these contents."""
@@ -76,7 +82,8 @@ class View(Cached):
         contents = self.contents[list(rows)].tolist()
         found: dict[int, list[File]] = {content: [] for content in contents}
         for file in Files(self.database).holding(self.scopes, contents):
-            found[file.content].append(file)
+            if self._is_shown(file):
+                found[file.content].append(file)
         return [found[content] for content in contents]
 
     def present(self, files: Iterable[File]) -> list[File]:
@@ -96,3 +103,15 @@ class View(Cached):
             for row, c in zip(rows, contents, strict=True)
             if c in facts
         }
+
+    @cached_property
+    def _row_by_content(self) -> Rows:
+        live = self.snapshot.live
+        rows = np.full(int(self.contents.max(initial=0)) + 2, -1, np.int32)
+        rows[self.contents[live]] = live
+        return rows
+
+    def _is_shown(self, file: File) -> bool:
+        """The film of a Live Photo is its still's companion, and no picture of its own."""
+        is_film = file.format in FILM_FORMATS
+        return not (is_film and is_live_film(self.database, file.path, file.facts.duration))

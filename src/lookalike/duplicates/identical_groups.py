@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from lookalike.catalogue.dates import date_of
 from lookalike.catalogue.files import moment
 from lookalike.duplicates.companions import kind_of
 from lookalike.duplicates.groups import Group, Member
@@ -83,6 +84,7 @@ def _members(same: IdenticalFiles, marked: set[str]) -> list[str]:
 
 def _member(path: str, stamp: Stamp, sha256: str, best: str) -> Member:
     return Member(
+        date=date_of(path, stamp.modified, None),
         path=Path(path),
         id="",
         width=0,

@@ -21,6 +21,7 @@ class Session:
 
     Attributes:
         shape: The shape of the input.
+        metadata: What the graph's makers noted in its file.
 
     Raises:
         ModelError: If the device is unknown or does not start. The processor never stands in.
@@ -44,10 +45,12 @@ class Session:
                 f"the device '{device}' did not start; check its drivers, or use --device cpu"
             )
         self.shape = tuple(self._session.get_inputs()[0].shape)
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+        self._input = self._session.get_inputs()[0].name
 
     def __call__(self, values: Array) -> Floats:
         """The graph's output for a batch of inputs."""
-        vectors: Floats = self._session.run(None, {"input": values})[0]
+        vectors: Floats = self._session.run(None, {self._input: values})[0]
         return vectors
 
 

@@ -26,7 +26,12 @@ def picture_files(folder: FilePath) -> list[Path]:
 
 
 def read_picture(
-    source: Source, region: Sequence[int] | None = None, side: int = WORKING_SIZE
+    source: Source,
+    region: Sequence[int] | None = None,
+    side: int = WORKING_SIZE,
+    *,
+    page: int | None = None,
+    time: float | None = None,
 ) -> Picture:
     """Decode a picture as descriptors get it: upright, in 8-bit sRGB.
 
@@ -34,6 +39,8 @@ def read_picture(
         source: A path, bytes, a PIL image or an array.
         region: (x, y, width, height) of the part to read, in the pixels of the upright original.
         side: The bound on the result's longer side.
+        page: The page of a document or the frame of an animation, from 1.
+        time: The moment of a film, in seconds.
 
     Raises:
         UnreadablePicture: If it cannot be decoded.
@@ -43,4 +50,6 @@ def read_picture(
         32
     """
     check_count("side", side, least=1)
-    return decode_in_worker(source, None if region is None else Region(*region), side)
+    return decode_in_worker(
+        source, None if region is None else Region(*region), side, page or 1, time
+    )

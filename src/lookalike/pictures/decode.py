@@ -26,7 +26,11 @@ _DECODERS = {"jpeg", "png", "tiff", "heif", "avif", "psd", "jpeg2000", "jxl", "r
 
 
 def decode(
-    source: Source, region: Region | None = None, side: int = WORKING_SIZE, page: int = 1
+    source: Source,
+    region: Region | None = None,
+    side: int = WORKING_SIZE,
+    page: int = 1,
+    time: float | None = None,
 ) -> Picture:
     """The canonical picture of a file, or of one region of it.
 
@@ -36,12 +40,13 @@ def decode(
         side: The most pixels on the longer side; see `longer_side` for very long pictures.
             Only vector pictures are enlarged to it.
         page: The page of a document or the frame of an animation, from 1.
+        time: The moment of a film, in seconds. By default its first frame that is not blank.
 
     Raises:
         UnreadablePicture: It is no picture, is past a limit, or has no such page.
         InputError: The region lies outside the picture, or `source` is of another type.
     """
-    request = Request([page], region, side)
+    request = Request([page], region, side, time)
     if isinstance(source, str | os.PathLike | bytes):
         return _decoded(source, request)[0]
     request.page_indices(1)
@@ -66,6 +71,7 @@ def _decoded(file: File, request: Request) -> list[Picture]:
         formats.require_reader(format)
         # A decoder's library is loaded with the first file that needs it.
         module = format if format in _DECODERS else "other"
+        module = "film" if format in formats.FILM_FORMATS else module
         decoder = import_module(f"lookalike.pictures.decoders.{module}")
         return [to_picture(raster, request) for raster in decoder.read(stream, request)]
 

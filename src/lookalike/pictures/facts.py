@@ -25,7 +25,8 @@ class Facts:
         latitude: Degrees north; south is negative. None exactly when `longitude` is.
         longitude: Degrees east; west is negative.
         bit_depth: Bits of one channel, as stored. Camera RAW counts as 16.
-        frames: Pages of a document, or frames of an animation. Thumbnails do not count.
+        frames: Pages of a document, or frames of an animation or film. Thumbnails do not count.
+        duration: A film's length in seconds.
         has_film: A film is embedded, as in a motion photo.
         has_gain_map: A gain map is embedded, which makes it HDR on screens that can show that.
         is_damaged: The file is cut short.
@@ -43,6 +44,7 @@ class Facts:
     longitude: float | None = None
     bit_depth: int = 8
     frames: int = 1
+    duration: float | None = None
     has_film: bool = False
     has_gain_map: bool = False
     is_damaged: bool = False
@@ -85,6 +87,7 @@ def read_facts(source: str | os.PathLike[str] | bytes | IO[bytes], name: str = "
         longitude=longitude,
         bit_depth=contents.bit_depth if 1 <= contents.bit_depth <= 64 else 8,
         frames=max(1, contents.frames),
+        duration=contents.duration,
         has_film=contents.has_film,
         has_gain_map=contents.has_gain_map,
         is_damaged=contents.is_damaged,

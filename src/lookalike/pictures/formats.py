@@ -27,6 +27,10 @@ _SUFFIXES = {
 }
 FORMAT_OF_SUFFIX = {suffix: name for name, all_ in _SUFFIXES.items() for suffix in all_.split()}
 
+_FILM_SUFFIXES = {"mp4": "mp4 m4v 3gp", "mov": "mov", "webm": "webm", "mkv": "mkv", "avi": "avi"}
+FILM_FORMATS = tuple(_FILM_SUFFIXES)
+"""Films are indexed in a pass of their own, so `format_of` does not know them."""
+
 EXTRAS = {"raw": "rawpy", "jxl": "pillow_jxl"}
 """Formats that need an extra of the same name, and the module that the extra installs."""
 
@@ -44,6 +48,11 @@ _SIGNATURES = {
     "pdf": rb"\s*%PDF-",
     "webp": rb"RIFF....WEBP",
     "avif": rb"....ftyp.{0,21}avi",
+    "mov": rb"....(ftypqt|moov|mdat|wide|free|skip|pnot)",
+    "mp4": rb"....ftyp(iso|mp4|M4V|3g|avc1|dash|MSNV|XAVC|mmp4|FACE|NDAS|f4v)",
+    "webm": rb"\x1a\x45\xdf\xa3.{0,64}webm",
+    "mkv": rb"\x1a\x45\xdf\xa3",
+    "avi": rb"RIFF....AVI ",
     "heif": rb"....ftyp",
     "jxl": rb"\xff\x0a|....JXL ",
     "tiff": rb"II[*+]\0|MM\0[*+]",
@@ -56,9 +65,11 @@ _SIGNATURES = {
 def format_in(head: bytes, name: str = "") -> str | None:
     """The format of a file that starts with `head`; None for those that Pillow alone deals with.
 
-    The name only tells camera RAW from the TIFF or HEIF structure that it is built on.
+    The name only tells camera RAW and films from the TIFF or HEIF structure that they share.
     """
     found = next((x for x, start in _SIGNATURES.items() if re.match(start, head, re.DOTALL)), None)
+    if found == "heif" and film_format_of(name) and not re.search(rb"hei[cx]|m[is]f1", head[:64]):
+        return "mp4"  # Cameras name many more brands than can be listed.
     return "raw" if found in ("tiff", "heif", None) and format_of(name) == "raw" else found
 
 
@@ -66,6 +77,12 @@ def format_of(name: str | os.PathLike[str]) -> str | None:
     """The format that a file's name claims, or None if it claims to be no picture."""
     _, dot, suffix = os.fspath(name).rpartition(".")
     return FORMAT_OF_SUFFIX.get(suffix.lower()) if dot else None
+
+
+def film_format_of(name: str | os.PathLike[str]) -> str | None:
+    """The format that a file's name claims, or None if it claims to be no film."""
+    suffix = os.path.splitext(name)[1][1:].lower()
+    return next((x for x, all_ in _FILM_SUFFIXES.items() if suffix in all_.split()), None)
 
 
 @cache

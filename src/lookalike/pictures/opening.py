@@ -10,6 +10,7 @@ from typing import IO
 from PIL import Image
 
 from lookalike.errors import LookalikeError, UnreadablePicture
+from lookalike.pictures.formats import film_format_of
 from lookalike.pictures.limits import check_bytes
 
 File = str | os.PathLike[str] | bytes
@@ -22,7 +23,8 @@ def open_file(path: str | os.PathLike[str]) -> io.BufferedReader:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise UnreadablePicture("not a regular file")
-        check_bytes(status.st_size)
+        # A film is never in memory whole, so it may have any size.
+        check_bytes(min(status.st_size, 1) if film_format_of(path) else status.st_size)
         return open(path, "rb")
     except OSError as error:
         raise UnreadablePicture((error.strerror or "cannot be opened").lower()) from None

@@ -35,6 +35,7 @@ class Request(NamedTuple):
     pages: Sequence[int]
     region: Region | None
     side: int
+    time: float | None = None
 
     def page_indices(self, count: int) -> list[int]:
         """The pages counted from 0, in a file that has `count` of them."""

@@ -20,11 +20,15 @@ class Note(NamedTuple):
         confidence: From 0 to 1, how likely the row is to be what was asked for.
         reason: One plain sentence that says what decided its place.
         box: Where the match lies: left, top, right and bottom, as shares of the picture's sides.
+        page: The page or frame that matches, from 1.
+        time: The moment of a film that matches, in seconds.
     """
 
     confidence: float | None = None
     reason: str | None = None
     box: tuple[float, float, float, float] | None = None
+    page: int | None = None
+    time: float | None = None
 
 
 def _no_note(row: int) -> Note:

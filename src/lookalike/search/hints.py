@@ -28,7 +28,9 @@ def words_vector(words: str, encoder: Encoder | None) -> Floats:
         InputError: If there is no encoder of words, or they are too long.
     """
     if encoder is None:
-        raise InputError("the classic profile cannot search by words; use --profile best or fast")
+        raise InputError(
+            "the classic profile cannot search by words; use --written, or --profile best"
+        )
     if encoder.embed_words is None:
         raise InputError(f"the encoder '{encoder.id}' knows no words; search by an example")
     if len(words) > MAX_WORDS_LENGTH:

@@ -26,6 +26,8 @@ class Hit(PictureFile):
             when it is first read.
         edit: For a copy, how it differs from the example, in words.
         region: The part of it that matches: for a copy, what the example shows too.
+        page: In a document or animation, the page or frame that matches, from 1.
+        time: In a film, the moment that matches, in seconds.
         copies: With `distinct`, the files that were folded into this hit.
     """
 
@@ -36,6 +38,8 @@ class Hit(PictureFile):
     evidence: dict[str, Evidence] = deferred()  # noqa: RUF009
     edit: str | None = deferred()
     region: Region | None = None
+    page: int | None = None
+    time: float | None = None
     copies: tuple[PictureFile, ...] = ()
 
     @property

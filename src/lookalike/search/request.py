@@ -3,7 +3,7 @@
 import numbers
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from lookalike.catalogue.filters import Filter
 from lookalike.errors import InputError
 from lookalike.pictures.decode import Source
 from lookalike.pictures.picture import Region
+from lookalike.store.terms import quoted_in
 
 Examples = Source | Sequence[Source] | None
 """One picture or several. Each is a path, bytes, a PIL image, an array or a hit."""
@@ -62,14 +63,19 @@ class Request:
         check_type("where", where, Filter | None, "a Filter")
         box = None if region is None else checked_region(region)
         words = (text or "").strip()
-        return cls(
-            listed_examples(unlike), words, colour or "", box, where or Filter(), bool(distinct)
-        )
+        where = where or Filter()
+        if quoted := quoted_in(words):
+            where = replace(where, written=f"{quoted} {where.written or ''}")
+        return cls(listed_examples(unlike), words, colour or "", box, where, bool(distinct))
 
     def check(self, examples: int) -> None:
         """Raise an InputError unless this request makes a query with that many examples."""
-        if not (examples or self.text or self.colour):
-            raise InputError("give an example picture, some words or a colour to search for")
+        if not (examples or self.text or self.colour or self.where):
+            raise InputError(
+                "give an example picture, some words, a colour or a filter to search for"
+            )
+        if self.unlikes and not (examples or self.text or self.colour):
+            raise InputError("say also what to come close to: an example, some words or a colour")
         if self.region and not examples:
             raise InputError(_REGION_USAGE)
 

@@ -1,17 +1,13 @@
 """Compose the stages of a search: describe, rank, and turn rows into hits."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-import numpy as np
-
 from lookalike.arguments import check_count
-from lookalike.arrays import Rows
 from lookalike.catalogue.files import PictureFile, identity
-from lookalike.catalogue.filters import Filter
 from lookalike.catalogue.notebook import Gallery
+from lookalike.catalogue.selection import seconds_of_file, select
 from lookalike.catalogue.view import View
 from lookalike.copies.match import Match
 from lookalike.copies.wording import describe_edit
@@ -26,7 +22,10 @@ from lookalike.search.examples import Resolved, resolve_examples
 from lookalike.search.folding import fold
 from lookalike.search.hints import hints_of
 from lookalike.search.hits import Hit, Relation
+from lookalike.search.moments import BestMoments
+from lookalike.search.newest import Newest
 from lookalike.search.request import Request
+from lookalike.search.written import WrittenWords
 from lookalike.store.files import File
 
 _SPARE_ROWS = 16
@@ -47,7 +46,7 @@ class Search:
 
     def __init__(self, view: View, recipe: Recipe, request: Request, ranker: Ranker) -> None:
         self._view, self._recipe, self._request, self._ranker = view, recipe, request, ranker
-        self._test = request.where.test(view.roots)
+        self._selection = select(view, request.where) if request.where else None
         self._unlikes = resolve_examples(request.unlikes, (), view, recipe)
         self._hints = hints_of(request, recipe.encoder)
 
@@ -70,9 +69,7 @@ class Search:
     def _hits(self, likes: Sequence[Resolved], k: int | None) -> Gallery[Hit]:
         if k is not None:
             check_count("k", k)
-        view, candidates = self._view, None
-        if self._test:
-            candidates = view.cached(_passing, self._request.where, os.getcwd())
+        view, candidates = self._view, self._selection.rows if self._selection else None
         total = len(view.snapshot.live if candidates is None else candidates)
         if not total or k == 0:
             return Gallery()
@@ -81,13 +78,21 @@ class Search:
         unlikes = [unlike.example for unlike in self._unlikes]
         query = Query(examples, unlikes, self._hints, self._request.text)
         depth = total if k is None else k * (1 + self._request.distinct) + _SPARE_ROWS
+        ranker = self._staged(query)
         while True:
-            ranking = self._ranker.rank(query, view.snapshot, candidates, depth)
+            ranking = ranker.rank(query, view.snapshot, candidates, depth)
             matches = {row: match for finder in finders for row, match in finder.matches.items()}
             hits = self._to_hits(_Outcome(query, likes, ranking, matches), k)
             if len(hits) == k or depth >= total:
                 return hits
             depth *= 4  # Deleted files and folded copies have left gaps.
+
+    def _staged(self, query: Query) -> Ranker:
+        """The method, inside the stages that need the store."""
+        ranker: Ranker = BestMoments(self._ranker, self._view)
+        if self._selection and not query.likes and not query.hints:
+            ranker = Newest(self._selection)
+        return WrittenWords(ranker, self._view, self._selection.terms if self._selection else ())
 
     def _to_hits(self, outcome: "_Outcome", k: int | None) -> Gallery[Hit]:
         rows = outcome.ranking.rows.tolist()
@@ -104,6 +109,8 @@ class Search:
             entries = [(stack[0], [x for row in stack for x in files[row]]) for stack in stacks]
         else:
             entries = [(row, [file]) for row in files for file in files[row]]
+        if not outcome.query.likes and not outcome.query.hints:  # Copies differ in their dates.
+            entries.sort(key=lambda entry: -seconds_of_file(entry[1][0]))
 
         def hit(row: int, file: File, *copies: File) -> Hit:
             note, match = outcome.ranking.note(row), matches.get(row)
@@ -116,6 +123,8 @@ class Search:
                 evidence=partial(explanation.of, row),
                 edit=partial(describe_edit, match) if match else None,
                 region=match.region if match else note.box and _region(note.box, file),
+                page=note.page if file.facts.frames > 1 else None,
+                time=note.time,
                 copies=tuple(map(PictureFile.of, copies)),
             )
 
@@ -126,8 +135,9 @@ class Search:
         own = {example.own for example in (*likes, *self._unlikes) if example.own}
         files: dict[int, list[File]] = {}
         row_of = dict(zip(self._view.contents[list(rows)].tolist(), rows, strict=True))
-        records = (record for group in self._view.files_of(rows) for record in group)
-        for file in self._view.present(filter(self._test, records)):
+        records = [record for group in self._view.files_of(rows) for record in group]
+        records = self._selection.passing(records) if self._selection else records
+        for file in self._view.present(records):
             if not own or identity(file.path) not in own:
                 files.setdefault(row_of[file.content], []).append(file)
         return files
@@ -145,9 +155,3 @@ def _region(box: Sequence[float], file: File) -> Region:
     sides = (file.width, file.height) * 2
     left, top, right, bottom = (round(x * side) for x, side in zip(box, sides, strict=True))
     return Region(left, top, max(1, right - left), max(1, bottom - top))
-
-
-def _passing(view: View, where: Filter, working_folder: str) -> Rows:
-    """The rows with a file that passes. `under` may be relative to the working folder."""
-    (files, rows), test = view.listing, where.test(view.roots)
-    return np.unique(rows[np.fromiter(map(test, files), bool, len(files))] if test else rows)

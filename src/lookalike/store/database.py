@@ -57,6 +57,11 @@ class Database:
         with self._lock, self.explained():
             return self._connection.execute(statement, parameters).fetchall()
 
+    def columns(self, names: Sequence[str], source: str, *parameters: object) -> list[str]:
+        """Whole columns, each as one text with commas. That spares Python a tuple for each row."""
+        joined = ", ".join(f"coalesce(group_concat({name}), '')" for name in names)
+        return list(self.run(f"SELECT {joined} FROM {source}", *parameters)[0])
+
     def insert(self, statement: str, *parameters: object) -> int:
         """Insert one row, and give its id."""
         with self._lock, self.explained():

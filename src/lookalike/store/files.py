@@ -55,6 +55,7 @@ class File(NamedTuple):
         content: The id of its content, which all files with the same bytes share.
         modified: In nanoseconds since 1970.
         stored_facts: What `facts` parses.
+        date, place: Its annotations; None until the catalogue has worked them out.
         offline: Whether its folder is away. Only the catalogue sets this.
     """
 
@@ -69,6 +70,8 @@ class File(NamedTuple):
     transparent: bool
     pixel_hash: bytes
     stored_facts: str | None = None
+    date: int | None = None
+    place: int | None = None
     offline: bool = False
 
     @property
@@ -225,7 +228,7 @@ class Files:
     def _select(self, scopes: Sequence[Scope], condition: str, parameter: str) -> list[File]:
         statement = (
             "SELECT path, content, hash, size, modified, width, height, format, transparent,"
-            f" pixel_hash, facts FROM {_JOINED} WHERE {condition} ORDER BY path"
+            f" pixel_hash, facts, date, place FROM {_JOINED} WHERE {condition} ORDER BY path"
         )
         return [
             File(os.fsdecode(path), *rest)

@@ -174,7 +174,7 @@ class Folders:
         run("UPDATE folders SET revision = revision + 1 WHERE id = ?", target)
         run(
             "INSERT OR IGNORE INTO files SELECT path, ?1, size, modified, changed, content,"
-            " problem, reader, (SELECT revision FROM folders WHERE id = ?1)"
+            " problem, reader, (SELECT revision FROM folders WHERE id = ?1), date, name"
             " FROM files WHERE folder = ?2 AND path > ?3 AND path < ?4",
             target,
             source,

@@ -8,6 +8,7 @@ from lookalike.pictures.walk import is_within
 from lookalike.store.arrays import array_stores
 from lookalike.store.database import Database
 from lookalike.store.folders import Folders, path_range
+from lookalike.store.writing import Writing
 
 ORPHAN_SECONDS = 30 * 24 * 3600
 """How long results outlive their last file, so that a picture on the move is described once."""
@@ -32,6 +33,7 @@ def forget(database: Database, root: str) -> int:
                     parent.id,
                 )
         run(f"DELETE FROM contents WHERE {_UNUSED}")
+        Writing(database).compact()
         run(
             "DELETE FROM distinctions WHERE first NOT IN (SELECT hash FROM contents)"
             " OR second NOT IN (SELECT hash FROM contents)"

@@ -2,6 +2,78 @@
 
 APPLICATION_ID = 0x4C4B4C4B
 
+_ANNOTATIONS = (
+    "ALTER TABLE files ADD COLUMN date INTEGER",  # What filters go by. NULL until worked out.
+    "ALTER TABLE files ADD COLUMN name TEXT",
+    "ALTER TABLE contents ADD COLUMN place INTEGER",
+    "ALTER TABLE contents ADD COLUMN has_new_words INTEGER",
+    "CREATE INDEX files_undated ON files (content) WHERE date IS NULL AND content IS NOT NULL",
+    "CREATE INDEX contents_by_place ON contents (place) WHERE latitude IS NOT NULL",
+    "CREATE INDEX contents_by_camera ON contents (camera) WHERE camera IS NOT NULL",
+    "CREATE INDEX contents_with_new_words ON contents (id) WHERE has_new_words",
+    """CREATE TRIGGER facts_changed AFTER UPDATE OF facts ON contents
+    WHEN new.facts IS NOT old.facts BEGIN
+        UPDATE files SET date = NULL WHERE content = new.id;
+        DELETE FROM writing WHERE id = 2 * new.id + 1;
+        UPDATE contents SET place = NULL, has_new_words = coalesce(
+            json_type(facts, '$.title'), json_type(facts, '$.caption'),
+            json_type(facts, '$.keywords')
+        ) IS NOT NULL WHERE id = new.id;
+    END""",
+)
+
+_WRITING = (
+    """CREATE TABLE writing (
+        id INTEGER PRIMARY KEY,                  -- twice the content's, plus one for its metadata
+        content INTEGER NOT NULL REFERENCES contents ON DELETE CASCADE,
+        length INTEGER NOT NULL,                 -- in words
+        tokens TEXT NOT NULL,
+        skeleton TEXT NOT NULL,
+        words TEXT NOT NULL                      -- JSON: the text, box and page of each
+    )""",
+    "CREATE INDEX writing_by_content ON writing (content)",
+    """CREATE VIRTUAL TABLE writing_tokens USING fts5 (
+        tokens, content = writing, content_rowid = id, columnsize = 0, tokenize = ascii
+    )""",
+    """CREATE VIRTUAL TABLE writing_trigrams USING fts5 (
+        skeleton, content = writing, content_rowid = id, columnsize = 0, tokenize = trigram
+    )""",
+    """CREATE TRIGGER writing_added AFTER INSERT ON writing BEGIN
+        INSERT INTO writing_tokens (rowid, tokens) VALUES (new.id, new.tokens);
+        INSERT INTO writing_trigrams (rowid, skeleton) VALUES (new.id, new.skeleton);
+    END""",
+    """CREATE TRIGGER writing_removed AFTER DELETE ON writing BEGIN
+        INSERT INTO writing_tokens (writing_tokens, rowid, tokens)
+        VALUES ('delete', old.id, old.tokens);
+        INSERT INTO writing_trigrams (writing_trigrams, rowid, skeleton)
+        VALUES ('delete', old.id, old.skeleton);
+    END""",
+)
+
+_LATER_PASSES = (
+    """CREATE TABLE marks (                      -- what each later pass has dealt with
+        content INTEGER NOT NULL REFERENCES contents ON DELETE CASCADE,
+        pass TEXT NOT NULL,
+        version TEXT NOT NULL,
+        PRIMARY KEY (content, pass, version)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX contents_with_frames ON contents (id) WHERE frames > 1",
+    """CREATE TABLE moments (
+        id INTEGER PRIMARY KEY,
+        content INTEGER NOT NULL REFERENCES contents ON DELETE CASCADE,
+        page INTEGER,
+        time REAL,
+        preview BLOB NOT NULL
+    )""",
+    "CREATE INDEX moments_by_content ON moments (content, page, time)",
+    """CREATE TABLE moment_vectors (
+        moment INTEGER NOT NULL REFERENCES moments ON DELETE CASCADE,
+        fingerprint TEXT NOT NULL,
+        value BLOB NOT NULL,
+        UNIQUE (moment, fingerprint)
+    )""",
+)
+
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         """CREATE TABLE folders (
@@ -83,5 +155,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         # The version of the decoder that the current results agree with.
         "ALTER TABLE contents ADD COLUMN decoder INTEGER NOT NULL DEFAULT 1",
         "ALTER TABLE shelves RENAME TO array_stores",
+        *_ANNOTATIONS,
+        *_WRITING,
+        *_LATER_PASSES,
     ),
 )

@@ -14,6 +14,7 @@ from PIL.ExifTags import Base
 
 from lookalike.pictures import formats
 from lookalike.pictures.metadata.contents import Contents
+from lookalike.pictures.metadata.films import read_film
 from lookalike.pictures.structure import chunks
 from lookalike.pictures.structure.jxl import jxl_header
 from lookalike.pictures.structure.tiff import TiffStructure
@@ -247,4 +248,5 @@ _READERS: dict[str, Callable[[IO[bytes], Contents], None]] = {
     "psd": _read_psd,
     "pdf": _read_pdf,
     "ppm": _read_ppm,
+    **dict.fromkeys(formats.FILM_FORMATS, read_film),
 }

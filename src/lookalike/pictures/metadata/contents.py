@@ -43,6 +43,7 @@ class Contents:
     text: dict[str, str] = field(default_factory=dict)
     bit_depth: int = 8
     frames: int = 1
+    duration: float | None = None
     has_film: bool = False
     has_gain_map: bool = False
     is_damaged: bool = False
