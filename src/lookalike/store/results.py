@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from lookalike.pictures.facts import Facts
@@ -140,10 +141,10 @@ class Results:
                 continue
             if facts:
                 run(_UPDATE_FACTS, *fact_columns(facts), content)
-            self._database.run_many(
-                "INSERT OR REPLACE INTO results VALUES (?, ?, ?)",
-                [(content, fingerprint_id(text), values[text]) for text in values.keys() - kept],
-            )
+            # One statement for all, since each has to win the GIL back from the other threads.
+            if new := [(content, fingerprint_id(x), values[x]) for x in values.keys() - kept]:
+                rows = ", ".join(["(?, ?, ?)"] * len(new))
+                run(f"INSERT OR REPLACE INTO results VALUES {rows}", *chain.from_iterable(new))
         return older
 
     def outdate(self, content: int) -> None:

@@ -131,7 +131,8 @@ class Pool:
                 self._idle.pop().close()
             worker = self._idle.pop() if self._idle else Worker(self._group)
             worker.seconds, self._busy[worker] = 0.0, terms
-            self._in_use.set()
+            if not self._in_use.is_set():
+                self._in_use.set()
             if not self._is_watched:
                 threading.Thread(target=self._watch, name="lookalike-pool", daemon=True).start()
                 self._is_watched = True

@@ -44,6 +44,7 @@ class Worker:
     def __init__(self, group: ProcessGroup) -> None:
         self.seconds, self.is_paused = 0.0, False
         self._pid: int | None = None
+        self._handle: psutil.Process | None = None
         self._killed_for: Exception | None = None
         paths = [os.path.abspath(path) for path in sys.path]
         try:
@@ -132,6 +133,7 @@ class Worker:
         import psutil
 
         try:
-            return question(psutil.Process(self._pid))
+            self._handle = self._handle or psutil.Process(self._pid)
+            return question(self._handle)
         except psutil.Error:
             return None
