@@ -2,7 +2,11 @@ PYTHON ?= python3
 PROFILE ?= classic
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint docs
+# Quick tests that between them call every dependency.
+QUICK := tests/pictures tests/descriptors tests/catalogue tests/python tests/reports \
+	tests/encoders/test_machinery.py tests/web/test_api.py tests/test_released.py
+
+.PHONY: demo test test-lowest lint docs
 
 demo: .venv/.runs
 	$(BIN)/python examples/samples.py .demo
@@ -11,6 +15,14 @@ demo: .venv/.runs
 
 test: .venv/.develops
 	$(BIN)/python -m pytest
+
+# The quick tests, with each dependency at the lowest version that pyproject.toml allows.
+test-lowest: .venv/.develops
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .lowest
+	$(BIN)/uv pip compile --quiet --python .lowest --resolution lowest-direct pyproject.toml \
+		--extra raw --extra jxl --extra cluster --output-file .lowest/versions.txt
+	$(BIN)/uv pip install --quiet --python .lowest --constraints .lowest/versions.txt -e ".[dev]"
+	$(BIN:.venv%=.lowest%)/python -m pytest $(QUICK) -m "not data and not peers"
 
 lint: .venv/.develops
 	$(BIN)/ruff check .

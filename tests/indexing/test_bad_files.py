@@ -12,9 +12,10 @@ from processes import eventually, has_ended
 from scenes import scene
 
 from lookalike import Collection, UnreadablePicture
-from lookalike.indexing import reading
+from lookalike.indexing import batches, reading
 from lookalike.pictures.pool import POOL, pool
 from lookalike.pictures.signature import signature
+from lookalike.store.database import Database
 
 
 @pytest.fixture
@@ -107,3 +108,16 @@ def test_a_file_of_any_date_is_indexed_once(year, folder, indexed):
     os.utime(folder / "0.png", ((year - 1969) * 31_556_952,) * 2)
     assert indexed.update().skipped == [] and indexed.update().changed == 0
     assert all(file.is_current for file in indexed.pictures())
+
+
+def test_an_indexed_file_that_is_locked_stays_until_it_can_be_read(folder, indexed, monkeypatch):
+    def locked(*arguments):
+        raise UnreadablePicture("permission denied")
+
+    with (database := Database()).transaction():
+        database.run("UPDATE contents SET current_recipe = NULL")
+    with monkeypatch.context() as patch:
+        patch.setattr(reading, "open_file", locked)
+        patch.setattr(batches, "run_in_worker", locked)
+        assert len(indexed.update().skipped) == len(indexed.search(scene(9))) == 6
+    assert indexed.update().described == 6

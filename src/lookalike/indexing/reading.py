@@ -162,7 +162,7 @@ def _outcome(file: Outcome, described: Described) -> Outcome:
         return _changed(path, stamp)
     if description or not error:
         return file._replace(description=description, problem=str(error) if error else None)
-    if isinstance(error, UnreadablePicture):
+    if isinstance(error, UnreadablePicture) and why_unopened(path) is None:
         reason = NO_PROBLEM if isinstance(error, OwnSheet) else str(error)
         return Outcome(path, stamp, problem=reason, reader=reader_version())
     return Outcome(path, stamp, problem=reason_for(error))
