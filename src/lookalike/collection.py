@@ -503,7 +503,7 @@ class Collection:
         return Gallery(browsing.page(self._library.view(), where or Filter(), start, count))
 
     def facets(self, where: Filter | None = None) -> Facets:
-        """Count the indexed files by month, place, camera and format.
+        """Count the indexed files by month, place, camera, format and subfolder.
 
         Args:
             where: What each file must meet to be counted.
@@ -513,7 +513,8 @@ class Collection:
             True
         """
         check_type("where", where, Filter | None, "a Filter")
-        return facets_of(browsing.newest_first(self._library.view(), where or Filter()))
+        files = browsing.newest_first(self._library.view(), where or Filter())
+        return facets_of(files, self.folders)
 
     def picture(self, id: str) -> PictureFile:
         """Give the file with this `id`.

@@ -95,8 +95,8 @@ def resolve(
     for asked, weight in (by if isinstance(by, Mapping) else dict.fromkeys(by, 1.0)).items():
         check_type("a name in `by`", asked, str, "text")
         check_type(f"the weight of '{asked}'", weight, numbers.Real, "a number")
-        if not 0 <= weight < float("inf"):
-            raise InputError(f"the weight of '{asked}' must be zero or more, not {weight}")
+        if not (weight == 0 or 1e-9 <= weight <= 1e9):  # Scores are sums in float32.
+            raise InputError(f"the weight of '{asked}' must be 0 or from 1e-9 to 1e9, not {weight}")
         members = _members(asked.strip(), descriptors)
         for name in members if weight else ():
             weights[name] = weights.get(name, 0) + weight / len(members)

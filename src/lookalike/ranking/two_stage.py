@@ -16,6 +16,8 @@ from lookalike.ranking.som import MapOptions, rings
 
 Ordering = Literal["rays", "rings"]
 
+_MOST_RINGS = 1000  # Far more than the largest map has.
+
 
 @dataclass(frozen=True)
 class _OnTheMap:
@@ -28,8 +30,8 @@ class _OnTheMap:
     inhibition: float = MapOptions.inhibition
 
     def __post_init__(self) -> None:
-        if self.rings < 0:
-            raise InputError("rings must be 0 or more")
+        if not 0 <= self.rings <= _MOST_RINGS:
+            raise InputError(f"rings must be from 0 to {_MOST_RINGS}")
 
     def rings_of(self, query: Query, snapshot: Snapshot, rows: Rows) -> Array:
         """The ring that each row lies on, around the cell of the nearest example."""
