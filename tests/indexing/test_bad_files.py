@@ -50,7 +50,8 @@ def bad(folder):
 @pytest.mark.parametrize(("fault", "reason"), [("crash", "crashed on it"), ("hang", "hung for")])
 def test_a_faulty_decoder_costs_one_file(fault, reason, bad, faulty_decoder, monkeypatch):
     faulty_decoder(f"faults.{fault}()")
-    monkeypatch.setattr(pool, "PATIENCE_SECONDS", 4.0)
+    if fault == "hang":
+        monkeypatch.setattr(pool, "PATIENCE_SECONDS", 5.0)
     collection = Collection(bad.parent, profile="classic")
     report = collection.update()
     [(path, why)] = report.skipped

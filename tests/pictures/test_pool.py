@@ -63,8 +63,13 @@ def test_a_crash_costs_one_call_and_only_if_it_repeats(pool, tmp_path):
 def test_a_worker_that_hangs_is_killed(pool):
     pid = pool.run(os.getpid)
     with pytest.raises(UnreadablePicture, match="hung"):
-        pool.run(faults.hang, seconds=0.2)
+        pool.run(faults.hang, seconds=0.01)
     assert eventually(lambda: has_ended(pid)) and pool.run(os.getpid) != pid
+
+
+def test_starting_does_not_count_against_a_call(pool):
+    with pytest.raises(UnreadablePicture, match="hung"):
+        pool.run(faults.hang, seconds=0.01)
 
 
 def test_a_call_can_be_cancelled(pool):

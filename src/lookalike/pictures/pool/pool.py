@@ -23,6 +23,7 @@ MOST_MEMORY = 4 * 1024**3
 _LARGE_ARGUMENT = 8 * 1024**2  # Calls that carry more bytes than this take turns.
 _TICK_SECONDS = 0.04
 _IDLE_SECONDS = 30.0
+_START_SECONDS = 300.0  # A virus scanner may first read every library.
 
 T = TypeVar("T")
 
@@ -170,10 +171,11 @@ class Pool:
         """Ticks are counted, not the clock, which runs on while a laptop sleeps."""
         for worker, terms in self._busy.items():
             worker.seconds += 0 if worker.is_paused else _TICK_SECONDS
+            limit = terms.seconds if worker.has_started else _START_SECONDS
             if terms.cancelled.is_set():
                 worker.kill(CancelledError())
-            elif worker.seconds > terms.seconds:
-                worker.kill(UnreadablePicture(f"the decoder hung for {terms.seconds:g} seconds"))
+            elif worker.seconds > limit:
+                worker.kill(UnreadablePicture(f"the decoder hung for {limit:g} seconds"))
 
     def _limit_memory(self) -> None:
         # A call that ends within a tick has had no time to take much.

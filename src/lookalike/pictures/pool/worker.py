@@ -79,6 +79,11 @@ class Worker:
         except (OSError, EOFError, pickle.UnpicklingError):
             raise self._killed_for or Crashed("the decoder crashed on it") from None
 
+    @property
+    def has_started(self) -> bool:
+        """Whether it has loaded its libraries. The time that this takes is no file's fault."""
+        return self._pid is not None
+
     def is_alive(self) -> bool:
         """Whether it can take another call."""
         return self._killed_for is None and self._process.poll() is None
@@ -119,7 +124,7 @@ class Worker:
         for line in self._answers:
             if line.startswith(READY):
                 # In a virtual environment on Windows, the child is only a launcher.
-                self._pid = int(line.removeprefix(READY))
+                self.seconds, self._pid = 0.0, int(line.removeprefix(READY))
                 return
             last_words = line.strip() or last_words
         if self._killed_for and not isinstance(self._killed_for, UnreadablePicture):
