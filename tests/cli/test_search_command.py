@@ -6,6 +6,8 @@ import json
 import os
 import shutil
 
+from PIL import Image
+from PIL.ExifTags import IFD, Base
 from scenes import scene, write_scenes
 
 
@@ -46,6 +48,21 @@ def test_copy_to_keeps_the_order_and_overwrites_nothing(run, folder, indexed, tm
     copies[0].write_bytes(b"mine")
     run(*search)
     assert copies[0].read_bytes() == b"mine" and len(os.listdir(tmp_path / "out")) == 10
+
+
+def test_filters_alone_list_the_newest_with_their_facts(run, folder, tmp_path):
+    for name, day in (("old", "2008:10:22"), ("new", "2008:12:31"), ("later", "2009:01:01")):
+        tags = Image.Exif()
+        tags[Base.Model] = "COOLPIX P6000"
+        tags[IFD.Exif] = {Base.DateTimeOriginal: f"{day} 16:28:39"}
+        tags[IFD.GPSInfo] = {1: "N", 2: (43.0, 46.0, 17.0), 3: "E", 4: (11.0, 15.0, 15.0)}
+        scene(len(name)).save(folder / f"{name}.jpg", exif=tags)
+    filters = ("--after", "2008", "--before", "2009", "--place", "Italy", "--camera", "coolpix")
+    outputs = ("--csv", "--sheet", "sheet.png", "--profile", "classic")
+    text = run("search", "--in", folder, *filters, *outputs).stdout
+    rows = list(csv.DictReader(io.StringIO(text)))
+    assert [row["taken"] for row in rows] == ["2008-12-31 16:28:39", "2008-10-22 16:28:39"]
+    assert "Tuscany" in rows[0]["place"] and (tmp_path / "sheet.png").exists()
 
 
 def test_a_pipe_gets_utf_8_whatever_the_code_page(run, folder, indexed):

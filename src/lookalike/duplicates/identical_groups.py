@@ -37,7 +37,7 @@ def pictures_and_films(
         exclude: Patterns in place of the remembered ones.
     """
     check_present(folders)
-    files = {}
+    files: dict[str, Stamp] = {}
     for folder in folders:
         top, patterns = folder, exclude or ()
         if exclude is None and (scope := Folders(database).scope(folder)):

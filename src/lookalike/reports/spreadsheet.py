@@ -9,8 +9,11 @@ from lookalike.catalogue.files import PictureFile
 from lookalike.duplicates.groups import Group
 from lookalike.search.hits import Hit
 
-HIT_COLUMNS = ["example", "rank", "path", "score", "relation", "edit", "width", "height", "bytes"]
-FILE_COLUMNS = ["path", "width", "height", "bytes"]
+FILE_COLUMNS = ["path", "width", "height", "bytes", "taken", "place", "camera"]
+HIT_COLUMNS = [
+    "example", "rank", "path", "score", "confidence", "relation", "edit", "reason", "page", "time",
+    *FILE_COLUMNS[1:],
+]  # fmt: skip
 GROUP_COLUMNS = ["group", "path", "relation", "edit", "width", "height", "bytes"]
 
 # Where the separator is a semicolon or a tab, a spreadsheet does not see our quotes, so a cell
@@ -41,20 +44,7 @@ def as_csv(rows: Iterable[Sequence[object]], byte_order_mark: bool = False) -> b
 
 def hit_rows(hits: Sequence[Hit], example: str = "") -> list[list[object]]:
     """Give one row of `HIT_COLUMNS` for each hit of one search."""
-    return [
-        [
-            example,
-            rank,
-            hit.path,
-            hit.score,
-            hit.relation,
-            hit.edit,
-            hit.width,
-            hit.height,
-            hit.size,
-        ]
-        for rank, hit in enumerate(hits, 1)
-    ]
+    return [_row(hit, HIT_COLUMNS, example=example, rank=n) for n, hit in enumerate(hits, 1)]
 
 
 def hits_as_csv(hits: Sequence[Hit], example: str = "", byte_order_mark: bool = False) -> bytes:
@@ -64,26 +54,19 @@ def hits_as_csv(hits: Sequence[Hit], example: str = "", byte_order_mark: bool = 
 
 def files_as_csv(files: Iterable[PictureFile], byte_order_mark: bool = False) -> bytes:
     """Write a header and one row for each file. See `as_csv`."""
-    rows = ([file.path, file.width, file.height, file.size] for file in files)
+    rows = (_row(file, FILE_COLUMNS) for file in files)
     return as_csv([FILE_COLUMNS, *rows], byte_order_mark)
 
 
 def groups_as_csv(groups: Sequence[Group], byte_order_mark: bool = False) -> bytes:
     """Write a header and one row for each member of each group. See `as_csv`."""
-    rows = [
-        [
-            number,
-            member.path,
-            member.relation,
-            member.edit,
-            member.width,
-            member.height,
-            member.size,
-        ]
-        for number, group in enumerate(groups, 1)
-        for member in group
-    ]
+    rows = [_row(x, GROUP_COLUMNS, group=n) for n, group in enumerate(groups, 1) for x in group]
     return as_csv([GROUP_COLUMNS, *rows], byte_order_mark)
+
+
+def _row(file: PictureFile, columns: Sequence[str], **given: object) -> list[object]:
+    given["bytes"] = file.size
+    return [given[name] if name in given else getattr(file, name) for name in columns]
 
 
 def _cell(value: object) -> object:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
+from lookalike.reports.hit_notes import match_of, notes_on, reason_for, shows_evidence
 from lookalike.reports.text import in_bytes, printable, shortened
 
 if TYPE_CHECKING:
@@ -57,19 +58,28 @@ def write_results(tables: Iterable["Table"], stream: TextIO) -> None:
         print(f"{table.note}\n" if table.note else "", file=stream)
 
 
-def hits_table(hits: Sequence["Hit"]) -> TextTable:
-    """Tabulate one or more hits, with each family's weight and each hit's percentile in it."""
-    families = hits[0].evidence
-    headers = [f">{family} {evidence['weight']:.0%}" for family, evidence in families.items()]
-    rows = [
-        [
-            f"{hit.score:.3f}",
-            *(f"{hit.evidence[family]['percentile']:.0f}" for family in families),
-            _described(hit),
-        ]
-        for hit in hits
-    ]
-    return TextTable([">Score", *headers, "Picture"], rows)
+def hits_table(hits: Sequence["Hit"], dated: bool = False) -> TextTable:
+    """Tabulate hits: how well each matches, and why.
+
+    Args:
+        hits: One or more.
+        dated: Whether to show date, place and camera too.
+    """
+    columns: dict[str, Sequence[object]] = {">Match": list(map(match_of, hits))}
+    if shows_evidence(hits):
+        columns[">Score"] = [f"{hit.score:.3f}" for hit in hits]
+        for family, evidence in hits[0].evidence.items():
+            shares = [hit.evidence.get(family, {}).get("percentile") for hit in hits]
+            header = f">{family} {evidence['weight']:.0%}"
+            columns[header] = ["" if share is None else f"{share:.0f}" for share in shares]
+    if dated:
+        columns[">Date"] = [hit.date.isoformat(" ", "minutes") for hit in hits]
+    columns["Picture"] = list(map(_named, hits))
+    columns["Why"] = list(map(reason_for, hits))
+    if dated:
+        columns["Place"] = [hit.place or "" for hit in hits]
+        columns["Camera"] = [hit.camera or "" for hit in hits]
+    return TextTable(list(columns), list(zip(*columns.values(), strict=True)))
 
 
 def groups_table(groups: Sequence["Group"]) -> TextTable:
@@ -118,11 +128,6 @@ def folders_table(folders: Sequence["Status"]) -> TextTable:
     return TextTable(["Folder", "Profile", "Model", ">Pictures", ">Skipped"], rows)
 
 
-def _described(hit: "Hit") -> str:
-    notes = [
-        f"copy: {hit.edit}" if hit.relation == "copy" else hit.relation.replace("similar", ""),
-        f"+{len(hit.copies)} folded in" if hit.copies else "",
-        "offline" if hit.offline else "",
-    ]
-    path = shortened(hit.path)
-    return f"{path}  ({', '.join(filter(None, notes))})" if any(notes) else str(path)
+def _named(hit: "Hit") -> str:
+    notes = ", ".join(notes_on(hit))
+    return f"{shortened(hit.path)} ({notes})" if notes else str(shortened(hit.path))

@@ -40,7 +40,10 @@ def search(
     output: OutputOptions,
     indexing: Updating,
 ) -> None:
-    """Find pictures like an example, a part of one, or a few words."""
+    """Find pictures like an example, a part of one, or a few words.
+
+    Filters alone, such as --place or --after, list the newest pictures that pass them.
+    """
     # Whatever can be wrong is found out before a first index takes its time.
     output.check(each)
     if examples:
@@ -48,17 +51,20 @@ def search(
 
         start_worker()
     collection = indexing.open(folders or default_folders())
-    arguments = query.arguments(collection) | {"where": filters.filter()}
+    arguments = query.arguments(collection)
+    arguments["where"] = filters.filter()
     examples = examples or []
     check_examples(query.unlike or (), collection.folders)
     if each:
         examples = each_example(examples, collection.folders)
-    elif examples or query.words():
+    elif examples or query.words() or arguments["where"]:
         check_examples(examples, collection.folders)
     else:
-        raise BadParameter("give an example picture, --text or --colour.")
+        raise BadParameter("give an example picture, --text, --colour or a filter.")
     indexing.update(collection)
     if each:
         print_each(collection, examples, arguments, output.csv)
     else:
-        output.give(collection.search(examples, **arguments), collection, examples, query)
+        is_dated = filters.concerns_capture()
+        is_dated |= not examples and not query.words()
+        output.give(collection.search(examples, **arguments), collection, examples, query, is_dated)

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from lookalike.cli.terminal import print_bytes, progress_bar, say
 from lookalike.errors import InputError, UnreadablePicture
+from lookalike.reports.hit_notes import is_weak
+from lookalike.reports.text import counted
 
 if TYPE_CHECKING:
     from lookalike import Collection, Hit
@@ -36,7 +38,7 @@ def print_each(
 
     if csv:
         print_bytes(as_csv([HIT_COLUMNS]))
-    failures = 0
+    failures = unmatched = 0
     with progress_bar("Searching", shown=not sys.stdout.isatty()) as progress:
         for start in range(0, len(examples), _BATCH):
             batch = examples[start : start + _BATCH]
@@ -45,9 +47,13 @@ def print_each(
                 if error:
                     failures, line["error"] = failures + 1, error
                     say(f"Skipped {example}: {error}")
+                else:
+                    unmatched += all(map(is_weak, hits))
                 rows = hit_rows(hits, str(example))
                 print_bytes(as_csv(rows) if csv else f"{json.dumps(line)}\n".encode())
             progress(start + len(batch), len(examples))
+    if unmatched:
+        say(f"There is no good match for {unmatched:,} of {counted(len(examples), 'example')}.")
     if not examples:
         say("There are no examples.")
     elif failures == len(examples):

@@ -13,6 +13,7 @@ from lookalike.cli import options
 from lookalike.cli.search.query import QueryOptions
 from lookalike.cli.terminal import print_bytes, print_json, say
 from lookalike.errors import InputError
+from lookalike.reports.hit_notes import is_weak, shows_evidence
 from lookalike.reports.tables import hits_table
 from lookalike.reports.text import counted, one_line
 
@@ -56,17 +57,20 @@ class OutputOptions:
         collection: "Collection",
         examples: Sequence[Path],
         query: QueryOptions,
+        is_dated: bool,
     ) -> None:
         """Print the hits of one search, and draw and copy them if that was asked for."""
-        self._print(hits, " + ".join([*map(str, examples), *query.words()]))
+        self._print(hits, " + ".join([*map(str, examples), *query.words()]), is_dated)
         if not hits:
             say("No pictures found.")
+        elif all(map(is_weak, hits)):
+            say("There is no good match; these are only the closest.")
         if self.sheet:
             _draw(hits, collection, examples, query, self.sheet.expanduser())
         if self.copy_to:
             _copy(hits, self.copy_to.expanduser())
 
-    def _print(self, hits: Sequence["Hit"], asked: str) -> None:
+    def _print(self, hits: Sequence["Hit"], asked: str, is_dated: bool) -> None:
         if self.json:
             print_json({"hits": [hit.as_dict() for hit in hits]})
         elif self.csv:
@@ -78,8 +82,11 @@ class OutputOptions:
         elif not sys.stdout.isatty():
             print_bytes(os.fsencode("".join(f"{one_line(str(hit.path))}\n" for hit in hits)))
         elif hits:
-            hits_table(hits).write(sys.stdout)
-            say("Each family shows how much it counted, and each hit's percentile of closeness.")
+            hits_table(hits, is_dated).write(sys.stdout)
+            if shows_evidence(hits):
+                say(
+                    "Each family shows how much it counted, and each hit's percentile of closeness."
+                )
 
 
 def _draw(

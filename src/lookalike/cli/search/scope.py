@@ -35,6 +35,16 @@ def default_folders() -> list[Path]:
 class FilterOptions:
     """The conditions that every hit must meet."""
 
+    written: Annotated[
+        list[str] | None,
+        Option(metavar="WORDS", help="Only with these words in the picture, its tags or its name."),
+    ] = None
+    place: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Only from this town, region or country.")
+    ] = None
+    camera: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Only from this make or model of camera.")
+    ] = None
     under: Annotated[
         list[Path] | None, Option(metavar="SUBFOLDER", help="Only in this subfolder.")
     ] = None
@@ -55,17 +65,24 @@ class FilterOptions:
     ] = None
     after: Annotated[
         list[str] | None,
-        Option(metavar="DATE", help="From this date on: 2008, 2008-10 or 2008-10-22."),
+        Option(metavar="DATE", help="Taken from this date on: 2008, 2008-10 or 2008-10-22."),
     ] = None
-    before: Annotated[list[str] | None, Option(metavar="DATE", help="Before this date starts.")] = (
-        None
-    )
+    before: Annotated[
+        list[str] | None, Option(metavar="DATE", help="Taken before this date starts.")
+    ] = None
+
+    def concerns_capture(self) -> bool:
+        """Tell whether any condition is on when, where or with what a picture was taken."""
+        return bool(self.after or self.before or self.place or self.camera)
 
     def filter(self) -> "Filter":
         """Check the options, and give them as a filter."""
         from lookalike import Filter
 
         return Filter(
+            written=" ".join(self.written) if self.written else None,
+            place=only_one(self.place, "--place"),
+            camera=only_one(self.camera, "--camera"),
             under=only_one(self.under, "--under"),
             pattern=only_one(self.pattern, "--pattern"),
             formats=self.formats or (),
