@@ -6,11 +6,16 @@ from pathlib import Path
 
 import pytest
 from data import DATA
+from platforms import skip_what_is_missing
 from samples import draw_collection
 from scenes import write_scenes
 
 from lookalike import Collection, ModelError
 from lookalike.encoders.table import DEFAULT_MODEL, load_encoder
+
+
+def pytest_configure():
+    skip_what_is_missing()
 
 
 def pytest_runtest_setup(item):

@@ -21,4 +21,17 @@ def _can_link():
         return link.is_symlink()
 
 
-needs_links = pytest.mark.skipif(not _can_link(), reason="symbolic links cannot be made here")
+_CAN_LINK, _NO_LINKS = _can_link(), "symbolic links cannot be made here"
+needs_links = pytest.mark.skipif(not _CAN_LINK, reason=_NO_LINKS)
+
+
+def skip_what_is_missing():
+    """From now on, a test skips when it makes a link or a named pipe and the system cannot."""
+
+    def skipping(reason):
+        return lambda *arguments, **options: pytest.skip(reason)
+
+    if not _CAN_LINK:
+        os.symlink = skipping(_NO_LINKS)
+    if not hasattr(os, "mkfifo"):
+        os.mkfifo = skipping("Windows has no named pipes in folders")

@@ -4,6 +4,7 @@ import stat
 
 import numpy as np
 import pytest
+from platforms import needs_posix
 from scenes import names, scene, write_scenes
 
 from lookalike import Collection, Descriptor, InputError, each
@@ -24,6 +25,7 @@ def test_a_second_run_reads_only_what_changed(folder, indexed, monkeypatch):
     assert counts(indexed.update()) == (1, 1, 1, 2) and len(read) == 2
 
 
+@needs_posix("time of a file's last change that programs cannot set")
 def test_an_edit_that_keeps_size_and_date_is_seen(folder, indexed):
     scene(7).save(folder / "a.bmp")
     indexed.update()
@@ -131,7 +133,8 @@ def test_pictures_are_untouched_and_the_store_is_private(folder, home):
     collection.duplicates()
     collection.map()
     assert state() == before
-    assert not [x for x in [home, *home.rglob("*")] if stat.S_IMODE(x.stat().st_mode) & 0o077]
+    if os.name == "posix":  # Windows keeps a user's whole data folder private.
+        assert not [x for x in [home, *home.rglob("*")] if stat.S_IMODE(x.stat().st_mode) & 0o077]
 
 
 def test_a_folder_that_never_was_is_an_error(folder):
