@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import httpx
 import psutil
 import pytest
 from platforms import needs_posix
@@ -72,6 +73,31 @@ def test_an_indexer_ends_whole_while_a_decoder_hangs(end, bad, faulty_decoder, t
     indexer.kill() if end == "kill" else indexer.send_signal(2)
     indexer.communicate(timeout=30)
     assert eventually(lambda: all(map(has_ended, family)))
+
+
+def test_a_server_names_the_file_goes_on_and_leaves_no_process(bad, faulty_decoder):
+    faulty_decoder("faults.hang() if b'hang' in data[-10:] else faults.crash()")
+    program = (
+        "from lookalike.pictures.pool import pool; pool.PATIENCE_SECONDS = 5\n"
+        "from lookalike.cli.main import main; main()"
+    )
+    command = [sys.executable, "-c", program, "serve", bad.parent, "--profile=classic"]
+    server = subprocess.Popen([*command, "--no-browser", "--port=0"], stdout=subprocess.PIPE)
+    try:
+        origin, token = server.stdout.readline().decode().strip().split("/?token=")
+        headers = {"Authorization": f"Bearer {token}"}
+        with httpx.Client(base_url=origin, headers=headers, timeout=120, trust_env=False) as client:
+            assert eventually(lambda: "crashed on it" in client.get("/api/status").text)
+            good = (bad.parent / "0.png").read_bytes()
+            for ending, reason in ((b"faulty", "crashed"), (b"hangfaulty", "hung")):
+                answer = client.post("/api/search", content=good + ending)
+                assert answer.is_client_error and reason in answer.text
+            assert len(client.post("/api/search", content=good + b"\0").json()["hits"]) == 5
+        family = [child.pid for child in psutil.Process(server.pid).children()]
+    finally:
+        server.kill()
+        server.communicate()
+    assert family and eventually(lambda: all(map(has_ended, family)))
 
 
 def test_nested_groups_in_an_svg_kill_nothing(folder):

@@ -88,6 +88,16 @@ def test_a_failure_is_named_once_and_costs_only_its_file(folder, lengths):
     assert collection.update().skipped == [] and len(collection) == len(lengths) == 7
 
 
+def test_an_unforeseen_error_names_its_file_and_waits_for_the_next_run(folder, monkeypatch):
+    collection = classic(folder)
+    with monkeypatch.context() as patch:
+        patch.setattr(Lengths, "work", staticmethod(lambda path, _: 1 // int(path[-5])))
+        report = collection.update()
+    [(path, reason)] = report.skipped
+    assert path.endswith("0.png") and "by zero" in reason and report.left == {"lengths": 1}
+    assert collection.update().left == {}
+
+
 def test_files_that_are_away_or_have_changed_wait(folder, lengths):
     collection = classic(folder)
     collection.update(passes=[])

@@ -101,6 +101,12 @@ def test_a_newer_schema_is_refused(folder, indexed, home):
         Collection(folder)
 
 
+def test_an_sqlite_that_is_too_old_is_named(folder, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    with pytest.raises(StoreError, match=r"needs 3\.34"):
+        Collection(folder)
+
+
 def test_a_later_step_migrates_and_keeps_all(folder, indexed, monkeypatch):
     step = ("CREATE TABLE later (x)",)
     monkeypatch.setattr(database, "MIGRATIONS", (*schema.MIGRATIONS, step))

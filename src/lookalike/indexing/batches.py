@@ -51,12 +51,17 @@ def describe_files(paths: Sequence[str], recipe: Recipe, needs: Sequence[Needs])
     return [Described(descriptions.get(number), errors.get(number)) for number in range(len(paths))]
 
 
+def ends_the_run(error: Exception) -> bool:
+    """Whether every other file would fail too, as when the model is missing or the disk full."""
+    return isinstance(error, LookalikeError | CancelledError) and not isinstance(error, InputError)
+
+
 def _attempt(step: Step, pictures: Sequence[Picture]) -> Sequence[Mapping[str, bytes] | Exception]:
     """If the batch fails, its pictures are tried one by one, so that only the culprit is lost."""
     try:
         return step.run(pictures) if pictures else []
     except Exception as error:
-        if isinstance(error, LookalikeError | CancelledError) and not isinstance(error, InputError):
+        if ends_the_run(error):
             raise
         if len(pictures) > 1:
             return [_attempt(step, [picture])[0] for picture in pictures]

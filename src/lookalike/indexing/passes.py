@@ -70,7 +70,9 @@ class Pass(ABC, Generic[T]):
         It runs on a thread of the calling process, or on a cluster with a copy of the file.
 
         Raises:
-            UnreadablePicture: The fault lies with this file. Any other error ends the run.
+            UnreadablePicture: The fault lies with this file, which is not tried again.
+            LookalikeError: It lies with no file, and ends the run. After any other error, the file
+                is named, and waits for the next run.
         """
 
     @abstractmethod

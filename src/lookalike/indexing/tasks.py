@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from lookalike.errors import UnreadablePicture
+from lookalike.indexing.batches import ends_the_run
 from lookalike.indexing.describing import Recipe
 from lookalike.indexing.passes import Pass, Task
 from lookalike.indexing.reading import is_unchanged, reason_for, why_unopened
@@ -37,6 +38,10 @@ def do_task(later: Pass[Any], workers: Workers, task: Task, stamp: Stamp) -> lis
         done = Done(task, problem=str(error), is_final=why_unopened(task.path) is None)
     except (OSError, MemoryError) as error:
         done = Done(task, problem=reason_for(error), is_final=False)
+    except Exception as error:
+        if ends_the_run(error):
+            raise
+        done = Done(task, problem=f"{error!r:.160}", is_final=False)
     return [done if is_unchanged(task.path, stamp) else Done(task, is_final=False)]
 
 

@@ -15,6 +15,8 @@ from filelock import FileLock
 from lookalike.errors import StoreError
 from lookalike.store.schema import APPLICATION_ID, MIGRATIONS
 
+_LEAST_SQLITE = (3, 34)  # As in Debian 11 and RHEL 9. It brought the search by trigrams.
+
 
 def store_folder() -> Path:
     """Give the folder of the store: `LOOKALIKE_HOME`, else the system's place for a user's data."""
@@ -34,6 +36,11 @@ class Database:
     """
 
     def __init__(self, home: Path | None = None) -> None:
+        if sqlite3.sqlite_version_info < _LEAST_SQLITE:
+            raise StoreError(
+                f"this Python has SQLite {sqlite3.sqlite_version}, and the store needs "
+                f"{'.'.join(map(str, _LEAST_SQLITE))}; use a Python from python.org, uv or conda"
+            )
         self.home = home or store_folder()
         self.path = self.home / "store.sqlite"
         self._lock = threading.RLock()
