@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from data import DATA
-from platforms import skip_what_is_missing
+from platforms import skipping_what_is_missing
 from samples import draw_collection
 from scenes import write_scenes
 
@@ -14,8 +14,10 @@ from lookalike import Collection, ModelError
 from lookalike.encoders.table import DEFAULT_MODEL, load_encoder
 
 
-def pytest_configure():
-    skip_what_is_missing()
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    with skipping_what_is_missing():
+        return (yield)
 
 
 def pytest_runtest_setup(item):

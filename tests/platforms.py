@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -25,13 +26,26 @@ _CAN_LINK, _NO_LINKS = _can_link(), "symbolic links cannot be made here"
 needs_links = pytest.mark.skipif(not _CAN_LINK, reason=_NO_LINKS)
 
 
-def skip_what_is_missing():
-    """From now on, a test skips when it makes a link or a named pipe and the system cannot."""
+class _Missing(OSError):
+    pass
 
-    def skipping(reason):
-        return lambda *arguments, **options: pytest.skip(reason)
 
-    if not _CAN_LINK:
-        os.symlink = skipping(_NO_LINKS)
-    if not hasattr(os, "mkfifo"):
-        os.mkfifo = skipping("Windows has no named pipes in folders")
+@contextmanager
+def skipping_what_is_missing():
+    """Skip the test if it makes a link or a named pipe, and the system cannot."""
+
+    def lacking(reason):
+        def refuse(*arguments, **options):
+            raise _Missing(reason)
+
+        return refuse
+
+    with pytest.MonkeyPatch.context() as patch:
+        if not _CAN_LINK:
+            patch.setattr(os, "symlink", lacking(_NO_LINKS))
+        if not hasattr(os, "mkfifo"):
+            patch.setattr(os, "mkfifo", lacking("Windows has no such pipes"), raising=False)
+        try:
+            yield
+        except _Missing as error:
+            pytest.skip(str(error))

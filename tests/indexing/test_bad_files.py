@@ -87,7 +87,9 @@ def test_a_server_names_the_file_goes_on_and_leaves_no_process(bad, faulty_decod
         origin, token = server.stdout.readline().decode().strip().split("/?token=")
         headers = {"Authorization": f"Bearer {token}"}
         with httpx.Client(base_url=origin, headers=headers, timeout=120, trust_env=False) as client:
-            assert eventually(lambda: "crashed on it" in client.get("/api/status").text)
+            assert eventually(lambda: client.get("/api/status").json()["pictures"] == 5)
+            [(path, why)] = Collection(bad.parent).status()[0].skipped
+            assert path == str(bad) and "crashed" in why
             good = (bad.parent / "0.png").read_bytes()
             for ending, reason in ((b"faulty", "crashed"), (b"hangfaulty", "hung")):
                 answer = client.post("/api/search", content=good + ending)
