@@ -1,127 +1,227 @@
-"""Find the source of seeded edits among the five sets, beside pHash and the embedding alone.
+"""Measure copies and duplicates end to end, each time with models fitted without what is measured.
 
-python benchmarks/copies.py WORK_FOLDER [--per-cell N] [--seed N] [--profile NAME]
+python benchmarks/copies.py WORK_FOLDER [PART ...] [--per-cell N] [--profile NAME]
+
+The parts are: twins, search, peers, groups, against and best. WORK_FOLDER keeps the records of
+`fit_copies.py`, which take a quarter of an hour the first time.
 """
 
 import argparse
+import multiprocessing
+import os
 import random
+import shutil
+import sys
+import tempfile
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from filecmp import cmp
 from itertools import combinations
 from pathlib import Path
+from typing import NamedTuple
 
-import imagehash
+import fit_copies
+import generations
 import numpy as np
-from data import FOLDERS, ROOT, SETS, pictures, print_head, print_row
-from edits import EDITS, edited, flat
+import pairs
+from data import DATA, FOLDERS, SETS, pictures, print_head, print_row
+from edits import EDITS, SINGLE, edited, flat, saved, steps_of
 
+import lookalike
 from lookalike import Collection
-from lookalike.cores import usable_cores
 
-NOT_COUNTED = {("crop to 15%", "clipart"), ("crop to 15%", "shapes")}
+CHANGE_A_SIGN = {
+    "mirror",
+    "quarter turn",
+    "any angle",
+    "stretched crop",
+    "grey",
+    "colour and contrast",
+}
+"""A drawing with one of these edits may be another sign, which is not to be grouped."""
 
 
-def plant(work, per_cell, seed):
-    """{copy: (edit, set, source)}. Every copy has a source of its own."""
-    work.mkdir(parents=True, exist_ok=True)
-    planted = {}
+class Planted(NamedTuple):
+    path: Path
+    source: Path
+    set: str
+    edit: str
+    steps: list[str]
+
+
+class Bench:
+    def __init__(self, work, per_cell, profile):
+        self.work, self.profile = work, profile
+        self.measured = list(pairs.measured(work / "records"))
+        self.traced = list(generations.traced(work / "records"))
+        self.planted = list(plant(work / f"edits-{per_cell}", per_cell))
+
+    def run(self, left_out, function, *arguments):
+        """Call a function in a copy of the package whose models saw none of those sets or edits."""
+        copy = fit_copies.fit_copies([x for x in self.measured if not {x.set, x.kind} & left_out])
+        origin = fit_copies.fit_origin([x for x in self.traced if x[0] not in left_out])
+        with tempfile.TemporaryDirectory() as folder:
+            package = shutil.copytree(Path(lookalike.__file__).parent, Path(folder, "lookalike"))
+            fit_copies.write(copy, origin, package / "copies" / "coefficients.json")
+            sys.path.insert(0, folder)
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+                result = process.submit(
+                    _checked, folder, function, self.profile, *arguments
+                ).result()
+            sys.path.remove(folder)
+        return result
+
+
+def _checked(folder, function, *arguments):
+    assert lookalike.__file__.startswith(folder)
+    return function(*arguments)
+
+
+def plant(folder, per_cell):
+    """Every copy has a source of its own."""
     for name in SETS:
-        sources = random.Random(f"{seed}:{name}").sample(pictures(name), per_cell * len(EDITS))
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        sources = random.Random(f"13:{name}").sample(pictures(name), per_cell * len(EDITS))
         for number, source in enumerate(sources):
-            edit, path = list(EDITS)[number % len(EDITS)], work / f"{name}-{number}.jpg"
+            edit, path = list(EDITS)[number % len(EDITS)], folder / name / f"{name}-{number}.jpg"
             if not path.exists():
-                path.write_bytes(edited(source, edit, f"{seed}:{path.name}"))
-            planted[path] = edit, name, source
-    return planted
+                path.write_bytes(edited(source, edit, f"13:{path.name}"))
+            yield Planted(path, source, name, edit, steps_of(edit, f"13:{path.name}"))
 
 
-def own_copies():
-    """{picture: its family}, for the copies that the sets hold themselves."""
-    lines = (ROOT / "benchmarks" / "own_copies.txt").read_text().splitlines()
-    families = [line.split() for line in lines if not line.startswith("#")]
-    return {FOLDERS[0].parent / path: number for number, x in enumerate(families) for path in x}
+def opened(profile, *folders):
+    collection = Collection(*folders, profile=profile)
+    collection.update()
+    return collection
 
 
-def phash(path):
-    return imagehash.phash(flat(path)).hash.ravel()
+def grouped(profile, folders, against=None):
+    other = against and opened(profile, *against)
+    return [group.paths for group in opened(profile, *folders).duplicates(other)]
 
 
-def find_sources(collection, planted, hits, same):
+def copies_found(profile, queries):
+    collection = opened(profile, *FOLDERS)
+    hits = (collection.search(query, k=5) for query in queries)
+    return [[hit.path for hit in each if hit.relation != "similar"] for each in hits]
+
+
+def are_one(first, second, same=pairs.same_picture()):  # noqa: B008
+    return same.get(first, first) == same.get(second, second) or cmp(first, second, shallow=False)
+
+
+def twins(bench):
+    print_head("Set, left out of the fit", "Groups", "Groups that join different pictures")
+    for name in (*pairs.DOCUMENTS, *pairs.SHOTS, "emoji"):
+        groups = bench.run({name}, grouped, [DATA / name])
+        wrong = [x for x in groups if not all(are_one(x[0], path) for path in x)]
+        shown = [" ".join(str(path.relative_to(DATA / name)) for path in x) for x in wrong]
+        print_row(name, len(groups), f"{len(wrong)} {'; '.join(shown)}".strip())
+
+
+def search(bench):
+    for title, field, values in (("set", "set", SETS), ("kind of edit", "edit", EDITS)):
+        cells, wrong = defaultdict(list), 0
+        for value in values:
+            own = [x for x in bench.planted if getattr(x, field) == value]
+            for copy, hits in zip(
+                own, bench.run({value}, copies_found, [x.path for x in own]), strict=True
+            ):
+                cells[copy.edit, copy.set].append(bool(hits) and cmp(hits[0], copy.source, False))
+                wrong += not all(are_one(hit, copy.source) for hit in hits)
+        print_head(f"Each {title} left out in turn", *SETS, "All")
+        for edit in EDITS:
+            print_row(edit, *(shares := [np.mean(cells[edit, x]) for x in SETS]), np.mean(shares))
+        shares = [np.mean([cells[edit, x] for edit in EDITS]) for x in SETS]
+        print_row("All", *shares, np.mean(shares))
+        print(f"\nSearches that call another picture a copy: {wrong} of {len(bench.planted)}")
+
+
+def peers(bench):
+    from peers import copy_finders
+
     files = [path for name in SETS for path in pictures(name)]
-    hashes = np.array([phash(path) for path in files])
-    cells, peers = defaultdict(list), defaultdict(list)
-    for copy, (edit, name, source) in planted.items():
-        first = hits[copy][0]
-        cells[edit, name].append(same(first.path, source) and first.relation != "similar")
-        if (edit, name) not in NOT_COUNTED:
-            by_hash = files[(hashes != phash(copy)).sum(1).argmin()]
-            by_meaning = collection.search(copy, k=1, by=[collection._library.setup.base[0]])[
-                0
-            ].path
-            found = [cells[edit, name][-1], same(by_hash, source), same(by_meaning, source)]
-            peers[edit].append(
-                [*found, found[0] and first.path.read_bytes() == source.read_bytes()]
-            )
-    print_head("Edit", *SETS, "Counted", "pHash", collection._library.setup.base[0])
-    for edit in EDITS:
-        print_row(edit, *(np.mean(cells[edit, x]) for x in SETS), *np.mean(peers[edit], 0)[:3])
-    counted = [[cells[e, x] for e in EDITS if (e, x) not in NOT_COUNTED] for x in SETS]
-    *overall, exactly = np.concatenate(list(peers.values())).mean(0)
-    print_row("All counted", *map(np.mean, counted), *overall)
-    print(f"\nWithout credit for the sets' own copies of the source: {exactly:.3f}")
+    print_head("The source comes first", *SETS, "All")
+    for find in (copy_finders.phash, copy_finders.pdq, copy_finders.sift):
+        choices = find(map(flat, files), (flat(x.path) for x in bench.planted))
+        right = defaultdict(list)
+        for copy, choice in zip(bench.planted, choices, strict=True):
+            right[copy.set].append(cmp(files[choice], copy.source, shallow=False))
+        print_row(find.__name__, *(shares := [np.mean(right[x]) for x in SETS]), np.mean(shares))
 
 
-def count_false_copies(collection, planted, hits, same):
-    wrong = dict.fromkeys(SETS, 0)
-    for copy, (_, name, source) in planted.items():
-        # Each pair is verified on its own, so the source's presence changes no other verdict.
-        marked = [hit.path for hit in hits[copy] if hit.relation != "similar"]
-        wrong[name] += any(not same(path, source) for path in marked)
-    print(f"\nQueries with another picture marked a copy: {wrong}, of {len(planted)} in all")
-    unrelated = 0
-    for name, folder in zip(SETS, FOLDERS, strict=True):
-        others = Collection(*set(FOLDERS) - {folder}, profile=collection.profile)
-        for path in random.Random(0).sample(pictures(name), 200):
-            if (first := others.search(path, k=1)[0]).relation != "similar":
-                unrelated += 1
-                print(path, first.path, first.edit)
-    print(f"Of 1,000 pictures searched for in the other four sets, marked a copy: {unrelated}")
+def groups(bench):
+    print_head("Set, left out of the fit", "Pairs allowed", "Recall", "Pairs grouped", "Wrong")
+    for name in SETS:
+        own = [x for x in bench.planted if x.set == name]
+        found = bench.run({name}, grouped, [DATA / name, own[0].path.parent])
+        joined = {frozenset(pair) for group in found for pair in combinations(group, 2)}
+        is_drawn = name in ("clipart", "shapes")
+        allowed = [x for x in own if not (is_drawn and CHANGE_A_SIGN & set(x.steps))]
+        recall = np.mean([frozenset((x.path, x.source)) in joined for x in allowed])
+        source = {x.path: x.source for x in own}
+        wrong = [x for x in joined if not are_one(*(source.get(path, path) for path in x))]
+        print_row(name, len(allowed), recall, len(joined), len(wrong))
 
 
-def group(collection, planted, same):
-    origin = {copy: source for copy, (_, _, source) in planted.items()}
-    groups = collection.duplicates()
-    pairs = {frozenset(pair) for each in groups for pair in combinations(each.paths, 2)}
-    right = {x for x in pairs if cmp(*x) or same(*(origin.get(path, path) for path in x))}
-    with_planted = {pair for pair in pairs if pair & origin.keys()}
-    counted = [x for x, (edit, name, _) in planted.items() if (edit, name) not in NOT_COUNTED]
-    print_head("Recall of planted pairs", "Precision, pairs with a planted copy", "All pairs")
-    recall = np.mean([frozenset((copy, origin[copy])) in pairs for copy in counted])
-    print_row(recall, len(right & with_planted) / len(with_planted), len(right) / len(pairs))
+def against(bench):
+    (folder := bench.work / "stretched").mkdir(exist_ok=True)
+    sources = {}
+    for name in SETS:
+        for number, source in enumerate(random.Random(name).sample(pictures(name), 30)):
+            sources[path := folder / f"{name}-{number}.jpg"] = source
+            if not path.exists():
+                path.write_bytes(edited(source, "stretched crop", path.name))
+    found = bench.run({"stretched crop"}, grouped, [folder], FOLDERS)
+    is_found = {x: any({x, y} <= set(group) for group in found) for x, y in sources.items()}
+    print_head("Stretched crops through --against", *SETS, "All")
+    shares = [np.mean([y for x, y in is_found.items() if x.name.startswith(name)]) for name in SETS]
+    print_row("Found", *shares, np.mean(shares))
+
+
+def best(bench):
+    later = generations.GENERATIONS | {
+        "grey": lambda image, rng: saved(image.convert("L"), rng.randint(75, 98)),
+        "caption": lambda image, rng: saved(SINGLE["caption"](image, rng), rng.randint(75, 98)),
+        "cut off": None,
+    }
+    counts = defaultdict(list)
+    for name in ("scenes", "products", "logos"):
+        (folder := bench.work / f"generations-{name}").mkdir(exist_ok=True)
+        rng, kinds = random.Random(f"best {name}"), [*later] * 12
+        for number, source in enumerate(rng.sample(pictures(name), len(kinds))):
+            kind = kinds[number]
+            paths = [folder / f"{number}-{side}.jpg" for side in rng.sample("ab", 2)]
+            if not paths[1].exists():
+                own = random.Random(f"{name} {number}")
+                data = generations.first_generation(source, kind, own)
+                made = later[kind](generations.opened(data), own) if later[kind] else None
+                for path, content in zip(
+                    paths, (data, made or data[: len(data) * 3 // 4]), strict=True
+                ):
+                    path.write_bytes(content)
+                    os.utime(path, (1e9, 1e9))
+            kinds[number] = kind, paths
+        found = bench.run({name}, grouped, [folder])
+        for kind, paths in kinds:
+            group = next((x for x in found if set(paths) <= set(x)), None)
+            counts[kind].append(np.nan if group is None else group[0] == paths[0])
+    print_head("Beside a file that is", "Pairs", "Grouped", "The original is the best")
+    for kind, outcomes in (counts | {"All": [x for each in counts.values() for x in each]}).items():
+        print_row(kind, len(outcomes), int(np.isfinite(outcomes).sum()), np.nanmean(outcomes))
 
 
 def main():
+    parts = {part.__name__: part for part in (twins, search, peers, groups, against, best)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--per-cell", type=int, default=40)
-    parser.add_argument("--seed", type=int, default=13)
-    parser.add_argument("--profile", default="best")
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--per-cell", type=int, default=12)
+    parser.add_argument("--profile", default="classic")
     arguments = parser.parse_args()
-    work = arguments.work.resolve() / f"edits-{arguments.seed}-{arguments.per_cell}"
-    planted, families = plant(work, arguments.per_cell, arguments.seed), own_copies()
-
-    def same(first, second):
-        return families.get(first, first) == families.get(second, second) or cmp(first, second)
-
-    both = Collection(*FOLDERS, work, profile=arguments.profile)
-    both.update()
-    collection = Collection(*FOLDERS, profile=arguments.profile)
-    with ThreadPoolExecutor(usable_cores()) as pool:
-        hits = dict(zip(planted, pool.map(collection.search, planted), strict=True))
-    find_sources(collection, planted, hits, same)
-    group(both, planted, same)
-    count_false_copies(collection, planted, hits, same)
+    bench = Bench(arguments.work.resolve(), arguments.per_cell, arguments.profile)
+    for name in arguments.parts:
+        parts[name](bench)
 
 
 if __name__ == "__main__":

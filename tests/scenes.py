@@ -40,3 +40,12 @@ def difference(first, second):
 
 def names(files):
     return [file.path.name for file in files]
+
+
+def tagged(camera=None, taken=None, caption=None):
+    """EXIF for `image.save`."""
+    tags = Image.Exif()
+    tags.update({tag: text for tag, text in ((0x110, camera), (0x10E, caption)) if text})
+    if taken:
+        tags.get_ifd(0x8769)[0x9003] = taken
+    return tags.tobytes()

@@ -4,7 +4,6 @@ import numbers
 import os
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import combinations
 from typing import TYPE_CHECKING, Literal
 
 from lookalike.arguments import FilePath, check_count, check_type, listed
@@ -23,20 +22,24 @@ from lookalike.catalogue.status import Status, status_of
 from lookalike.catalogue.updating import update_library
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.descriptors.table import resolve
+from lookalike.duplicates import marks
 from lookalike.duplicates.cleaning.holding import held_files
 from lookalike.duplicates.cleaning.plans import Plan
 from lookalike.duplicates.cleaning.restoring import restore_files
 from lookalike.duplicates.cleaning.sources import plan_cleaning, present_folders
 from lookalike.duplicates.cleaning.spares import Held, Outcome
-from lookalike.duplicates.groups import Group, find_duplicates
+from lookalike.duplicates.finding import find_duplicates
+from lookalike.duplicates.groups import Group
 from lookalike.duplicates.identical_groups import identical_groups
+from lookalike.duplicates.leaks import find_leaks
+from lookalike.duplicates.marks import Mark
+from lookalike.duplicates.shots import find_shots
 from lookalike.encoders.encoder import Encoder
 from lookalike.errors import InputError
 from lookalike.indexing.report import Report
 from lookalike.indexing.schedule import pass_names
 from lookalike.indexing.update import Progress
 from lookalike.pictures.decode import Source
-from lookalike.pictures.walk import is_within
 from lookalike.ranking.methods import By, make_ranker
 from lookalike.ranking.ranker import Ranker
 from lookalike.ranking.snapshot import Tuning
@@ -285,41 +288,80 @@ class Collection:
         against: "Collection | FilePath | None" = None,
         *,
         identical: bool = False,
+        shots: bool = False,
         progress: Progress | None = None,
     ) -> list[Group]:
-        """Group identical files and edited copies.
+        """Group identical files and edited copies. Copies are confirmed on the files themselves.
 
         Args:
             against: Another indexed collection or folder, to get only the groups that span both.
+                Either may lie inside the other.
             identical: Only group files with the same bytes, films too. That needs no index, so
                 the members have no `id`, and a width and height of 0.
-            progress: Called with the pictures done and the pictures to do.
+            shots: Whether to list series of separate shots of one view instead, such as bursts.
+            progress: Called with the steps done and the steps to do, for each stage anew.
 
         Returns:
             The groups, those that free the most space first.
 
         Raises:
-            InputError: If a collection is not indexed.
+            InputError: If a collection is not indexed, or `shots` comes with another choice.
+
+        Example:
+            >>> {group.best.relation for group in photos.duplicates()} <= {"best"}
+            True
         """
         progress = _checked(progress)
+        if shots and (identical or against is not None):
+            raise InputError("shots are a list of their own; leave out identical and against")
         if identical:
             named = against.folders if isinstance(against, Collection) else [against]
             others = [] if against is None else real_paths(named)  # type: ignore[arg-type]
             database = self._library.database
             return identical_groups(database, self.folders, self._exclude, others, progress)
         if against is None:
-            return Gallery(find_duplicates(self._library.view(), None, progress))
+            find = find_shots if shots else find_duplicates
+            return Gallery(find(self._library.view(), progress))
         other = (against if isinstance(against, Collection) else Collection(against)).folders
         view = self._library.joined_with(other).view()
-        return Gallery(
-            find_duplicates(view, lambda p: any(is_within(p, x) for x in other), progress)
-        )
+        return Gallery(find_leaks(view, self.folders, other, progress))
 
-    def mark_distinct(self, files: Sequence[PictureFile], distinct: bool = True) -> None:
-        """Remember that no two of `files` are duplicates; with False, take that back."""
-        files = listed("files", files, PictureFile, "members or hits")
-        pairs = set(combinations([bytes.fromhex(file.sha256) for file in files], 2))
-        Settings(self._library.database).distinguish(pairs, distinct)
+    def mark_distinct(
+        self, files: marks.Files, distinct: bool = True, *, apart_from: marks.Files = ()
+    ) -> None:
+        """Remember that no two of `files` are duplicates. The mark outlasts moves and new tags.
+
+        Args:
+            files: Members, hits or paths. A single one is set apart from the rest of its group.
+            distinct: False takes back the marks that these files share.
+            apart_from: Files that none of `files` is a duplicate of, though they may be of each
+                other.
+
+        Raises:
+            InputError: If a file cannot be read, or a single one is in no group.
+        """
+        if distinct:
+            marks.mark(self._library, files, apart_from)
+        else:
+            marks.unmark(self._library, files, apart_from, only_together=True)
+
+    def unmark(self, files: marks.Files) -> int:
+        """Take files out of every mark of "not duplicates".
+
+        Args:
+            files: Members, hits or paths.
+
+        Returns:
+            How many marks held any of them.
+
+        Raises:
+            InputError: If a file cannot be read.
+        """
+        return marks.unmark(self._library, files)
+
+    def marked(self) -> list[Mark]:
+        """List the marks of "not duplicates" among this collection's files, the oldest first."""
+        return marks.list_marks(self._library.view())
 
     def clean(
         self,

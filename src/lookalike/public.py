@@ -11,6 +11,7 @@ from lookalike.descriptors.distances import cosine, euclidean
 from lookalike.duplicates.cleaning.plans import Plan
 from lookalike.duplicates.cleaning.spares import Held, Outcome, Spare
 from lookalike.duplicates.groups import Group, Member
+from lookalike.duplicates.marks import Mark
 from lookalike.encoders.encoder import Encoder
 from lookalike.errors import InputError, LookalikeError, ModelError, StoreError, UnreadablePicture
 from lookalike.indexing.report import Report, Unread
@@ -46,6 +47,7 @@ __all__ = [
     "Hit",
     "InputError",
     "LookalikeError",
+    "Mark",
     "Member",
     "ModelError",
     "Mosaic",

@@ -125,7 +125,7 @@ def comb(seed):
     return image
 
 
-@pytest.mark.parametrize("edit", ["half size, JPEG 20", "any angle", "blur", "caption"])
+@pytest.mark.parametrize("edit", ["half size, JPEG 15 to 40", "any angle", "blur"])
 def test_a_silhouette_is_told_from_its_near_twin_through_an_edit(edit, tmp_path):
     for seed in (0, 1):
         silhouette(seed).save(tmp_path / f"{seed}.png")

@@ -109,6 +109,15 @@ def id_of(file: File) -> str:
     return f"{file.content}-{digest[:12]}"
 
 
+def is_current(file: File) -> bool:
+    """Whether a file is there now, and is as it was indexed."""
+    try:
+        stamp = Stamp.of(os.stat(file.path))
+    except OSError:
+        return False
+    return (stamp.size, stamp.modified) == (file.size, file.modified)
+
+
 def identity(path: str | os.PathLike[str]) -> object:
     """A value that is equal for two links to one file."""
     try:

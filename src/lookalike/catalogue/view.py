@@ -8,7 +8,7 @@ import numpy as np
 from lookalike.arrays import Array, Rows
 from lookalike.caching import Cached
 from lookalike.catalogue.files import present
-from lookalike.copies.prints import Print
+from lookalike.copies.thumbnail import Thumbnail
 from lookalike.derived.keeper import State
 from lookalike.indexing.describing import PREVIEW, Recipe
 from lookalike.pictures.formats import FILM_FORMATS
@@ -90,18 +90,18 @@ class View(Cached):
         """Without the files that were deleted since indexing. Those that are away are marked."""
         return present(files, self.scopes)
 
-    def prints(self, rows: Sequence[int]) -> dict[int, Print]:
+    def thumbnails(self, rows: Sequence[int]) -> dict[int, Thumbnail]:
         """What the store holds to verify each row as a copy."""
         results, contents = Results(self.database), self.contents[list(rows)].tolist()
         previews, keypoints = (
             results.values(PREVIEW, contents),
             results.values(self.recipe.keypoints, contents),
         )
-        facts = results.headers(contents)
+        headers, facts = results.headers(contents), results.facts(contents)
         return {
-            row: Print(previews[c], keypoints[c], (facts[c][1].width, facts[c][1].height))
+            row: Thumbnail(previews[c], keypoints[c], (x.width, x.height), x.transparent, facts[c])
             for row, c in zip(rows, contents, strict=True)
-            if c in facts
+            if c in facts and (x := headers[c][1])
         }
 
     @cached_property

@@ -1,122 +1,99 @@
-"""Decide from compared cells whether two pictures are one picture, edited."""
+"""What was decided about a pair, and the thresholds that it is held to."""
 
+import json
+from statistics import mean
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from lookalike.arrays import Mask
-from lookalike.copies.comparison import Cells
+from lookalike.copies.changes import Changes
+from lookalike.copies.flattening import Colour
+from lookalike.copies.placement import Placement
+from lookalike.copies.side import NEARLY_ALL
 
-ALIKE = 0.7
-_LEAST_CELLS = 6
-_CAPTION_HEIGHT, _STAMP = 0.3, 0.045
-_EXCUSE = 0.05
-_ONE_CELL = np.ones((3, 3), np.uint8)
+WORTH_READING = 0.05
+"""The score of two previews from which the files themselves are compared."""
+SEARCH_THRESHOLD = 0.5
+"""The score from which a search says `copy`."""
+GROUP_THRESHOLD = 0.9
+"""The score from which two files are grouped, where people will delete one."""
+LEAST_TURN = 1.5
+"""Degrees. Less is the error of the alignment."""
+VISIBLE = 0.1
+"""The change of hue or tone that is an edit. Heavy compression stays below it."""
+FLAT = 0.5
+"""A picture of which this share has even colour is a drawing."""
 
 
 class Verdict(NamedTuple):
-    """Attributes:
-    area: The cells that had to agree.
-    closeness: Their mean likeness, less a little if others had to be excused.
-    overlaid: 1 if the second picture has a caption or a stamp, -1 if the first has, else 0.
+    """The outcome of comparing two pictures.
+
+    Attributes:
+        score: From 0 to 1, how sure the model is that one is a copy of the other.
+        placement: How the first lies on the second.
+        changes: How the second differs from the first.
+        inliers: How many keypoints agree with the placement.
+        ground: The colour that a transparent one was flattened on, if not the usual one.
+        is_confirmed: Whether the files were compared, and not only their previews.
+        origin: The log odds that the first came first, by its detail. None if not measured.
     """
 
-    area: Mask
-    closeness: float
-    overlaid: int
-    is_sparse: bool
+    score: float
+    placement: Placement
+    changes: Changes
+    inliers: int = 0
+    ground: Colour | None = None
+    is_confirmed: bool = False
+    origin: float | None = None
 
+    def reversed(self) -> "Verdict":
+        """With the two pictures swapped."""
+        return self._replace(
+            placement=self.placement.reversed(),
+            changes=self.changes.reversed(),
+            origin=self.origin and -self.origin,
+        )
 
-def judge(cells: Cells, is_part: bool) -> Verdict | None:
-    """None unless all that differs is a caption, or plain filling around one of the pictures.
+    @property
+    def is_upright(self) -> bool:
+        """Whether neither is mirrored or turned against the other."""
+        return not self.placement.is_mirrored and abs(self.placement.turn) < LEAST_TURN
 
-    Where one picture `is_part` of the other, or something must be excused, the rest has to agree
-    all the better: that is how a shared logo or frame looks too.
-    """
-    differs = cells.busy & (cells.likeness < ALIKE)
-    agrees = cells.busy & ~differs
-    if agrees.sum() < max(_LEAST_CELLS, 0.3 * cells.busy.sum()):
-        return None
-    is_sparse = _density(cells, cells.inside) < 0.9
+    @property
+    def is_stretched(self) -> bool:
+        """Whether the proportions differ."""
+        return self.placement.stretch * NEARLY_ALL > 1
 
-    def verdict(area: Mask, overlaid: int = 0, is_sparse: bool = is_sparse) -> Verdict:
-        closeness = float(cells.likeness[cells.busy & area].mean())
-        return Verdict(area, closeness - _EXCUSE * (area is not cells.inside), overlaid, is_sparse)
+    @property
+    def is_recoloured(self) -> bool:
+        """Whether colour, brightness or contrast was changed."""
+        return max(self.changes.hue, self.changes.tone) > VISIBLE
 
-    if _holds(cells, cells.inside, is_part):
-        return verdict(cells.inside)
-    if _holds(cells, core := _within_filling(cells, agrees), True):
-        return verdict(core)
-    if not is_part and _is_stamped(cells, differs):
-        return verdict(agrees, _busier(cells, differs), is_sparse=False)
-    for axis in () if is_part else (0, 1):
-        band = _caption(cells, differs, axis)
-        if band.any() and _holds(cells, cells.inside & ~band, True):
-            return verdict(cells.inside & ~band, _busier(cells, band & differs))
-    return None
+    @property
+    def is_drawing(self) -> bool:
+        """Whether what both show is a figure on a plain ground, or is mostly flat colour."""
+        return all(self.changes.is_on_ground) or self.changes.flat_share > FLAT
 
+    @property
+    def is_another_sign(self) -> bool:
+        """Whether it is a drawing that was mirrored, turned or recoloured, as arrows are."""
+        return self.is_drawing and (self.is_recoloured or not self.is_upright)
 
-def _busier(cells: Cells, area: Mask) -> int:
-    return 1 if cells.second[area].sum() > cells.first[area].sum() else -1
+    @property
+    def closeness(self) -> float:
+        """From 0 to 1, for ranking copies: upright ones come first, and mirrored ones last."""
+        likeness = mean([self.score, 1 - self.changes.error, min(self.placement.shares)])
+        return (self.is_upright + (not self.placement.is_mirrored) + likeness) / 3
 
+    def as_text(self) -> str:
+        """For the store. `from_text` reads it."""
+        placement = [self.placement.matrix.tolist(), self.placement.first, self.placement.second]
+        return json.dumps([self.score, placement, *self[2:]])
 
-def _density(cells: Cells, area: Mask) -> float:
-    """From 0 for a sparse drawing, which agrees with others by chance, to 1 for a photograph."""
-    busy = (cells.busy & area).sum()
-    return float(np.clip((busy / max(1, area.sum()) - 0.45) / 0.3, 0, 1) * min(1, busy / 100))
-
-
-def _holds(cells: Cells, area: Mask, strict: bool) -> bool:
-    counted = cells.busy & area
-    if counted.sum() < _LEAST_CELLS:
-        return False
-    density, likeness = _density(cells, area), cells.likeness[counted]
-    weight = np.sqrt(np.maximum(cells.first, cells.second)[counted])
-    differing = np.average(likeness < ALIKE, weights=weight)
-    least = 0.985 - 0.055 * density if strict else 0.965 - 0.08 * density
-    least -= 0.015 * (np.median(weight) < 3)  # Noise weighs more where all is faint.
-    return bool(differing <= 0.012 + 0.018 * density and np.median(likeness) >= least)
-
-
-def _is_stamped(cells: Cells, differs: Mask) -> bool:
-    """Whether a photograph is untouched but for a small mark, such as a date or a watermark."""
-    is_small = differs.sum() <= _STAMP * cells.busy.sum()
-    return bool(is_small and cells.typical >= 0.99 and _density(cells, cells.inside) > 0.75)
-
-
-def _within_filling(cells: Cells, agrees: Mask) -> Mask:
-    """The part of a photograph that is left between padding or filled corners; else nothing."""
-    hull = np.zeros(agrees.shape, np.uint8)
-    cv2.fillConvexPoly(hull, cv2.convexHull(np.argwhere(agrees)[:, ::-1].astype(np.int32)), 1)
-    core = cv2.erode(hull, _ONE_CELL) > 0
-    beyond = cells.inside & (cv2.dilate(hull, _ONE_CELL) == 0)
-    if core.sum() < 80 or agrees[core].mean() < 0.8 or beyond.sum() < 4:
-        return np.zeros_like(core)
-    plainer, busier = sorted(np.mean(x[beyond] > 1) for x in (cells.first, cells.second))
-    return core & bool(plainer < 0.2 and busier > 0.5)
-
-
-def _caption(cells: Cells, differs: Mask, axis: int) -> Mask:
-    """The band across `axis` that holds most of the difference, if it looks like added writing.
-
-    Writing runs a good way along its band, and adds detail to one picture. On a bar, which hides
-    detail too, it runs the whole way.
-    """
-    count = differs.shape[axis]
-    height = min(count, int(_CAPTION_HEIGHT * count) + 1)
-    start = np.convolve(differs.sum(1 - axis), np.ones(height), "valid").argmax()
-    lines = np.indices(differs.shape)[axis]
-    band = (lines >= start) & (lines < start + height)
-    marks = band & differs
-    if not marks.any():
-        return np.asarray(marks)
-    length = marks.any(axis).sum() / (band & cells.inside).any(axis).sum()
-    ratio = np.log((cells.first[marks] + 1) / (cells.second[marks] + 1))
-    one_sided = abs(ratio.mean()) / (np.abs(ratio).mean() + 1e-9)
-    dense = _density(cells, cells.inside & ~band) > 0.5
-    bar = length > 0.85 and (dense or one_sided > 0.5)
-    is_line = marks.any(axis).sum() >= max(5, 2.5 * marks.any(1 - axis).sum())
-    is_rest_exact = cells.typical > 0.995
-    writing = (length > 0.45 and one_sided > 0.75) or (is_rest_exact and (length > 0.6 or is_line))
-    return np.asarray(band & bool((bar or writing) and (axis == 0 or dense or is_rest_exact)))
+    @staticmethod
+    def from_text(text: str) -> "Verdict":
+        """Read what `as_text` wrote."""
+        score, (matrix, first, second), changes, inliers, ground, *rest = json.loads(text)
+        placement = Placement(np.array(matrix), tuple(first), tuple(second))
+        changes = Changes._make(tuple(x) if isinstance(x, list) else x for x in changes)
+        return Verdict(score, placement, changes, inliers, ground and tuple(ground), *rest)

@@ -1,69 +1,131 @@
-"""Is one picture an edited copy of another, and how was it edited?"""
+"""Is one picture an edited copy of another? Their previews say first, and then the files."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from enum import IntEnum
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
-from lookalike.arrays import Floats
-from lookalike.copies.alignment import Guess, guesses, is_sound
-from lookalike.copies.coincidence import may_be_coincidence
-from lookalike.copies.common import CommonPart
-from lookalike.copies.comparison import compare
-from lookalike.copies.match import Match, shares_of
-from lookalike.copies.overlay import detail, overlay, recoloured, refined
-from lookalike.copies.prints import Print
-from lookalike.copies.verdict import judge
+from lookalike.copies.changes import changes_of
+from lookalike.copies.exposures import are_two_shots
+from lookalike.copies.guesses import quick_guesses, searched_guesses, upright_guesses
+from lookalike.copies.model import fitted
+from lookalike.copies.origin import traces_of
+from lookalike.copies.originals import Original, overlap_of, page_pairs
+from lookalike.copies.overlap import Overlap
+from lookalike.copies.previews import Guesser, fits
+from lookalike.copies.record import record_of
+from lookalike.copies.thumbnail import Thumbnail
+from lookalike.copies.verdict import GROUP_THRESHOLD, SEARCH_THRESHOLD, WORTH_READING, Verdict
+from lookalike.descriptors.ground import TOLERANCE
 
-_LEAST_SHARE = 0.55
-"""Of one of the two pictures. Less is a shared logo, or two shots that overlap."""
-_PART = 0.36
-_ROUGH_SIDE, _FINE_SIDE = 64, 176
-
-
-def verify(first: Print, second: Print, thorough: bool = True) -> Match | None:
-    """`thorough` also tries the slow search for crops that have no keypoints."""
-    for guess in guesses(first, second, thorough):
-        if match := _confirm(first, second, guess):
-            return match
-    return None
+VERSION = 1
+"""Raise it when the same pair would get another verdict. Stored ones are then made again."""
 
 
-def _confirm(first: Print, second: Print, guess: Guess) -> Match | None:
-    matrix = guess.matrix
-    if max(shares_of(first, second, matrix)) < _LEAST_SHARE:
-        return None
-    if guess.inliers < 8:
-        rough = overlay(first, second, matrix, _ROUGH_SIDE)
-        if rough is None:
-            return None
-        ours, theirs = (detail(x, rough.mask, 1, 4) for x in (rough.first, rough.second))
-        if np.vdot(ours, theirs) ** 2 <= 0.16 * np.vdot(ours, ours) * np.vdot(theirs, theirs):
-            return None
-        matrix = refined(rough)
-        if (
-            not guess.inliers
-            and is_sound(matrix)
-            and (rough := overlay(first, second, matrix, _ROUGH_SIDE))
-        ):
-            matrix = refined(rough)
-    return _judged(first, second, matrix)
+class Depth(IntEnum):
+    """How hard to try to fit two previews on each other."""
+
+    FOR_A_GROUP = 0
+    """As `QUICK`, but two drawings only upright: mirrored or turned, they are never grouped."""
+    QUICK = 1
+    """By their frames and their keypoints."""
+    THOROUGH = 2
+    """Also by a search for turns and crops that no keypoints point to."""
 
 
-def _judged(first: Print, second: Print, matrix: Floats) -> Match | None:
-    for _ in range(3):
-        if not is_sound(matrix) or (pair := overlay(first, second, matrix, _FINE_SIDE)) is None:
-            return None
-        cells, is_part = compare(pair), min(shares_of(first, second, matrix)) < _PART
-        if (verdict := judge(cells, is_part)) or cells.typical < 0.6:
+def compare_previews(
+    first: Thumbnail, second: Thumbnail, depth: Depth = Depth.THOROUGH
+) -> Verdict | None:
+    """Judge a pair from what the store holds of it.
+
+    Returns:
+        The verdict on their best fit, or None if they are not worth reading.
+    """
+    if first.facts.duration or second.facts.duration:
+        return None  # Two films may open alike, and one frame says nothing of the rest.
+    guessers: list[Guesser] = [quick_guesses]
+    if depth == Depth.THOROUGH:
+        guessers.append(searched_guesses)
+    elif depth == Depth.FOR_A_GROUP and first.ground is not None and second.ground is not None:
+        guessers = [upright_guesses]
+    best_score, best = WORTH_READING, None
+    for guess in guessers:
+        for fit in fits(first, second, guess):
+            score = _score(fit.overlap, fit.inliers)
+            is_plain = score >= GROUP_THRESHOLD and not fit.overlap.differing.any()
+            if is_plain or score > best_score:
+                best_score, best = score, fit
+            if is_plain:
+                break
+        if best_score >= SEARCH_THRESHOLD:
             break
-        matrix = refined(pair)
-        if np.abs(cv2.transform(first.corners[None], (matrix - pair.matrix)[:2])).max() < 0.001:
-            break
-    assert pair
-    if not verdict and cells.typical > 0.75 and (repainted := recoloured(first, second, pair)):
-        cells = compare(repainted)
-        verdict = judge(cells, is_part)
-    if not verdict:
+    if best is None:
         return None
-    match = Match(first, second, pair.matrix, verdict.closeness, verdict.overlaid, cells.blur)
-    common = CommonPart(match, pair, cells, verdict.area)
-    return None if may_be_coincidence(match, common, verdict) else match
+    overlap, inliers, ground = best
+    return Verdict(best_score, overlap.placement, changes_of(overlap), inliers, ground)
+
+
+def compare_many(
+    thumbnails: Mapping[int, Thumbnail], pairs: Mapping[tuple[int, int], Depth]
+) -> list[Verdict | None]:
+    """`compare_previews` of each pair of keys. One that `thumbnails` lacks is no copy."""
+    return [
+        compare_previews(thumbnails[first], thumbnails[second], depth)
+        if {first, second} <= thumbnails.keys()
+        else None
+        for (first, second), depth in pairs.items()
+    ]
+
+
+def compare_files(first: Original, second: Original, guess: Verdict, trace: bool) -> Verdict:
+    """Judge a pair by the files themselves. Call this in a worker process.
+
+    Args:
+        first: One file.
+        second: The other.
+        guess: The verdict on their previews.
+        trace: Whether to find out, of a pair that may be grouped, which came first.
+
+    Raises:
+        UnreadablePicture: One of them cannot be read.
+    """
+    first, second = _recent(first), _recent(second)
+    damaged = (first.facts.is_damaged, second.facts.is_damaged)
+    overlap = overlap_of(first.picture, second.picture, guess.placement, damaged, guess.ground)
+    score, changes = _score(overlap, guess.inliers), changes_of(overlap)
+    if are_two_shots(first.facts, second.facts, changes.grain):
+        score = 0.0
+    if score >= SEARCH_THRESHOLD and min(first.facts.frames, second.facts.frames) > 1:
+        score = score if all(_further_pages_agree(first, second, overlap)) else 0.0
+    origin = None
+    if trace and score >= GROUP_THRESHOLD:
+        ours, theirs = traces_of(first, second, overlap)
+        forward, backward = fitted("origin").log_odds(np.array([ours + theirs, theirs + ours]))
+        origin = float(forward - backward)
+    return Verdict(score, overlap.placement, changes, guess.inliers, guess.ground, True, origin)
+
+
+def _score(overlap: Overlap, inliers: int) -> float:
+    return 1 / (1 + math.exp(-fitted("copy").log_odds(record_of(overlap, inliers))))
+
+
+def _further_pages_agree(first: Original, second: Original, cover: Overlap) -> Iterator[bool]:
+    yield first.facts.frames == second.facts.frames
+    for ours, theirs in page_pairs(first, second):
+        placement = replace(cover.placement, first=ours.size, second=theirs.size)
+        overlap = overlap_of(ours, theirs, placement)
+        canvas = overlap.canvas
+        # A blank page holds nothing that the model could be sure of.
+        is_same = cv2.norm(canvas.first, canvas.second, cv2.NORM_INF, canvas.mask) <= TOLERANCE
+        differs_more = overlap.differing.any() and not cover.differing.any()
+        yield is_same or (not differs_more and _score(overlap, 0) >= SEARCH_THRESHOLD)
+
+
+@lru_cache(maxsize=3)
+def _recent(original: Original) -> Original:
+    """An equal one that is already decoded: many files are compared with one in turn."""
+    return original

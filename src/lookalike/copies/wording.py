@@ -1,66 +1,69 @@
-"""Say how one picture was edited from another."""
+"""Say how one picture was edited from another. Every word stands for something measured."""
 
-import math
+from lookalike.copies.side import NEARLY_ALL
+from lookalike.copies.verdict import LEAST_TURN, VISIBLE, Verdict
 
-import cv2
-import numpy as np
-
-from lookalike.copies.alignment import zoom_of
-from lookalike.copies.match import Match
-from lookalike.copies.overlay import coloured, overlay
+SOFTER = 0.25
+"""The softness from which one picture is called softer. Resampling stays below it."""
+GREY = 0.025
+"""The saturation below which a picture is grey. A JPEG's colour noise stays below it."""
 
 
-def describe_edit(match: Match, first: str = "example") -> str:
-    """How the second picture differs from the first, such as "cropped to 20%, mirrored"."""
-    words = [*_framing(match, first), *_geometry(match), *_appearance(match)]
+def describe_edit(verdict: Verdict, first: str = "example") -> str:
+    """How the second picture differs from the first, such as "cropped to 20%, mirrored".
+
+    Args:
+        verdict: On a pair of copies.
+        first: What to call the first picture, where it is the one that was cropped.
+    """
+    words = [*_framing(verdict, first), *_geometry(verdict), *_appearance(verdict)]
     return ", ".join(words) or "saved again"
 
 
-def _framing(match: Match, first: str) -> list[str]:
-    shown, filled = match.shares
-    words = [f"cropped to {shown:.0%}"] if shown < 0.95 else []
-    if match.second_is_framed:
+def colour_lost(verdict: Verdict) -> int:
+    """1 if the second picture is grey and the first is not, -1 the other way round, else 0."""
+    ours, theirs = verdict.changes.saturation
+    return (theirs < GREY < ours / 2) - (ours < GREY < theirs / 2)
+
+
+def _framing(verdict: Verdict, first: str) -> list[str]:
+    (shown, filled), (was_framed, is_framed) = verdict.placement.shares, verdict.changes.is_frame
+    words = []
+    if shown < NEARLY_ALL:
+        words.append("without its surround" if was_framed else f"cropped to {shown:.0%}")
+    if is_framed and filled < NEARLY_ALL:
         words.append("set in a larger picture")
-    elif filled < 0.95 <= shown:
+    elif filled < NEARLY_ALL <= shown:
         words.append(f"{first} cropped to {filled:.0%} of it")
     return words
 
 
-def _geometry(match: Match) -> list[str]:
-    linear = match.matrix[:2, :2]
-    mirror = np.linalg.det(linear) < 0
-    x, y = linear[:, 0] * (-1 if mirror else 1)
-    turn = round(math.degrees(math.atan2(y, x)))
-    words = ["mirrored"] if mirror else []
-    if abs(turn) > 1:
+def _geometry(verdict: Verdict) -> list[str]:
+    placement = verdict.placement
+    words = ["mirrored"] if placement.is_mirrored else []
+    if abs(placement.turn) >= LEAST_TURN:
+        turn = round(placement.turn)
         way = "" if abs(turn) == 180 else " right" if turn > 0 else " left"
         words.append(f"turned {abs(turn)}°{way}")
-    zoom = zoom_of(match.matrix) * max(match.second.size) / max(match.first.size)
-    if match.is_stretched:
+    if verdict.is_stretched:
         words.append("stretched")
-    elif abs(zoom - 1) > 0.02:
-        words.append(f"resized to {zoom:.0%}")
+    elif abs(round(100 * placement.zoom) - 100) > 1:
+        words.append(f"resized to {placement.zoom:.0%}")
     return words
 
 
-def _appearance(match: Match) -> list[str]:
-    words = []
-    if match.overlaid:
-        words.append("with a caption or overlay" if match.overlaid > 0 else "without the overlay")
-    if abs(match.blur) > 1:
-        words.append("softer" if match.blur > 0 else "sharper")
-    if (pair := overlay(match.first, match.second, match.matrix, 32)) is None:
-        return words
-    pair = coloured(match.first, match.second, pair)
-    first, second = (
-        cv2.cvtColor(x / 255, cv2.COLOR_RGB2Lab)[pair.mask > 0] for x in (pair.first, pair.second)
-    )
-    was_grey, is_grey = (np.percentile(np.abs(x[:, 1:]), 97) < 3 for x in (first, second))
-    lightness, *hue = np.percentile(np.abs(first - second), 70, axis=0)
-    if was_grey != is_grey:
-        words.append("in grey" if is_grey else "in colour")
-    elif max(hue) > 5:
+def _appearance(verdict: Verdict) -> list[str]:
+    changes, words = verdict.changes, []
+    if changes.overlay:
+        words.append("with a caption or overlay" if changes.overlay > 0 else "without the overlay")
+    if abs(changes.softness) > SOFTER:
+        words.append("softer" if changes.softness > 0 else "sharper")
+    if verdict.ground is not None:
+        words.append("on another ground")
+    if lost := colour_lost(verdict):
+        words.append("in grey" if lost > 0 else "in colour")
+    elif changes.hue > VISIBLE:
         words.append("recoloured")
-    elif lightness > 5:
+    elif changes.tone > VISIBLE:
         words.append("brightness or contrast changed")
     return words

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lookalike.arrays import Array, Rows
+from lookalike.arrays import Array, Floats, Rows
 
 _KEY_BITS, _CHECK_BITS, _ROW_BITS = 20, 20, 24
 # Gradients that follow the keypoint's own direction are set almost always, and tell little.
@@ -31,10 +31,11 @@ def postings_of(keypoints: Sequence[Array], first_row: int) -> Array:
 
 def most_voted(
     keypoints: Array, postings: Sequence[Array], count: int, budget: int = 1_000_000
-) -> Rows:
-    """The rows that share the most, and the rarest, keypoints. Each of `postings` is sorted.
+) -> tuple[Rows, Floats]:
+    """The rows that share the most, and the rarest, keypoints; and their votes.
 
-    Fewer near misses of each key are looked up where they would yield over `budget` postings.
+    Each of `postings` is sorted. Fewer near misses of each key are looked up where they would
+    yield over `budget` postings.
     """
     signatures = np.unique(_signatures(keypoints))
     expected = len(signatures) * sum(map(len, postings)) >> _KEY_BITS
@@ -59,4 +60,6 @@ def most_voted(
     likeness = 0.5 ** wrong[close].astype(float)
     weights = likeness / (np.bincount(voters, likeness)[voters] + 0.25)
     candidates, index = np.unique(rows, return_inverse=True)
-    return np.asarray(candidates[np.argsort(-np.bincount(index, weights), kind="stable")[:count]])
+    votes = np.bincount(index, weights).astype(float)
+    order = np.argsort(-votes, kind="stable")[:count]
+    return candidates[order], votes[order]

@@ -10,13 +10,13 @@ from lookalike.duplicates.companions import kind_of
 from lookalike.duplicates.groups import Group, Member
 from lookalike.duplicates.identical import IdenticalFiles, find_identical
 from lookalike.duplicates.libraries import library_of
+from lookalike.duplicates.marks import wanted_twins
 from lookalike.errors import InputError
 from lookalike.indexing.update import Progress
 from lookalike.pictures.formats import format_of
 from lookalike.pictures.walk import Stamp, is_within, walk
 from lookalike.store.database import Database
 from lookalike.store.folders import Folders
-from lookalike.store.settings import Settings
 
 
 def check_present(folders: Sequence[str]) -> None:
@@ -72,8 +72,7 @@ def identical_groups(
 
 def wanted(database: Database, same: IdenticalFiles) -> set[str]:
     """Give those of some identical files that the user has marked as no duplicates."""
-    digest = bytes.fromhex(same.sha256)
-    return set(same.paths) if (digest, digest) in Settings(database).distinctions() else set()
+    return wanted_twins(database, bytes.fromhex(same.sha256), same.paths)
 
 
 def _members(same: IdenticalFiles, marked: set[str]) -> list[str]:

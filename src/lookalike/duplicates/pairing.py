@@ -1,126 +1,190 @@
-"""Propose a few partners for each picture, and verify each pair once."""
+"""Find the pairs of pictures whose previews fit, and ask the files about any pair."""
 
+import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
 
-from lookalike.arrays import Floats
+import numpy as np
+
+from lookalike.arrays import Mask
 from lookalike.catalogue.view import View
-from lookalike.copies.coincidence import may_hold_one_motif
-from lookalike.copies.match import Match
-from lookalike.copies.prints import Print
-from lookalike.copies.verify import verify
-from lookalike.cores import usable_cores
-from lookalike.derived.postings import most_voted
-from lookalike.duplicates.clustering import Tie
+from lookalike.copies.verdict import Verdict
+from lookalike.copies.verify import Depth, compare_many
+from lookalike.duplicates.twins import Twins
 from lookalike.indexing.update import Progress
+from lookalike.pictures.pool import run_in_worker
+from lookalike.search.originals import AtHand
+from lookalike.search.shortlist import Effort, Neighbours, shortlist
+from lookalike.search.verifying import Question, confirm, in_parallel, verdicts_of
+from lookalike.store.verdicts import Pair, Shortlist
 
-_MISSES_BY_MEASURE, _MISSES_BY_VOTES, _MISSES_BY_RIVALS = 5, 3, 5
-_LOOKS = ("outline", "edges", "palette")
-_MOST_VOTED, _POSTINGS = 40, 25_000
-_BLOCK = 64
-
-Pair = tuple[int, int]
-
-
-class Link(NamedTuple):
-    """A match without its pictures, which would not fit in memory for a whole collection."""
-
-    matrix: Floats
-    closeness: float
-    overlaid: int
-    blur: float
-    tie: Tie
-
-    def between(self, first: Print, second: Print) -> Match:
-        return Match(first, second, self.matrix, self.closeness, self.overlaid, self.blur)
+_ROWS_AT_ONCE = 512
+"""What is found for so many pictures is committed together."""
+_PAIRS_A_CALL = 24
+_NEIGHBOURS_CHECKED = 5
+"""A picture's shortlist is made again when any of this many of its nearest has changed."""
 
 
 class Pairing:
-    """Finds verified pairs among `rows`; with `sides`, only those from one side to the other."""
+    """Compares the pictures of one collection, and keeps what it finds in the store.
 
-    def __init__(
-        self, view: View, rows: Collection[int], sides: Mapping[int, set[bool]] | None
-    ) -> None:
-        self._view, self._rows, self._sides = view, rows, sides
-        self._verdicts = view.cached(_verdicts)
+    Attributes:
+        twins: The pictures, by row.
+        partners: For each row, the rows whose previews may be copies of it.
+    """
 
-    def links(self, progress: Progress) -> dict[Pair, Link]:
-        rows, links = list(self._rows), dict[Pair, Link]()
-        blocks = [rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK)]
-        pool = ThreadPoolExecutor(min(4, usable_cores()))
-        try:
-            for number, found in enumerate(pool.map(self._links_of, blocks), 1):
-                links |= found
-                progress(min(number * _BLOCK, len(rows)), len(rows))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-        return links
+    def __init__(self, view: View, twins: Twins) -> None:
+        self._view, self._store, self.twins = view, verdicts_of(view), twins
+        self._guesses: dict[Pair, Verdict] = {}
+        self._depths: dict[Pair, int] = {}
+        self._verdicts: dict[Pair, Verdict | None] = {}
+        self._row_of = {files[0].content: row for row, files in twins.items()}
+        # The index knows every content of a set of twins, and any of them stands for the first.
+        self._first_twin = np.full(len(view.snapshot.alive), -1)
+        rows = dict(zip(view.contents.tolist(), range(len(view.contents)), strict=True))
+        for row, files in twins.items():
+            self._first_twin[[rows[file.content] for file in files]] = row
+        self.partners: dict[int, set[int]] = {}
 
-    def _links_of(self, block: Sequence[int]) -> dict[Pair, Link]:
-        prints, found = self._view.prints(block), dict[Pair, Link]()
-        for row in list(prints):
-            found |= self._partners(row, prints)
-        for (first, second), link in list(found.items()):
-            # A crop that fits one picture may fit one of its look-alikes better.
-            if link.tie.first_shows_more != link.tie.second_shows_more:
-                holder, part = (first, second) if link.tie.first_shows_more else (second, first)
-                rivals = self._view.neighbours(holder, "outline")
-                found |= self._walk(part, rivals, _MISSES_BY_RIVALS, prints, thorough=True)
-        return found
-
-    def _partners(self, row: int, prints: dict[int, Print]) -> dict[Pair, Link]:
-        view = self._view
-        voted = most_voted(prints[row].enriched().both_ways, view.postings, _MOST_VOTED, _POSTINGS)
-        found = self._walk(row, view.neighbours(row), _MISSES_BY_MEASURE, prints)
-        for name in _LOOKS:
-            found |= self._walk(row, view.neighbours(row, name), 1, prints)
-        return found | self._walk(row, voted.tolist(), _MISSES_BY_VOTES, prints)
-
-    def _walk(
+    def propose(
         self,
-        row: int,
-        candidates: Iterable[int],
-        misses: int,
-        prints: dict[int, Print],
-        thorough: bool = False,
-    ) -> dict[Pair, Link]:
-        """Verify candidates in turn, until `misses` of them were no copies."""
-        order, sides, found = self._view.snapshot.order, self._sides, {}
-        for other in candidates:
-            if (
-                other == row
-                or other not in self._rows
-                or (sides and len(sides[row] | sides[other]) < 2)
-            ):
-                continue
-            pair = (row, other) if order[row] < order[other] else (other, row)
-            if link := self._link(pair, thorough, prints):
-                found[pair] = link
-            elif not (misses := misses - 1):
-                break
-        return found
+        rows: Sequence[int],
+        among: Collection[int],
+        effort: Effort,
+        progress: Progress,
+        purpose: str = "",
+    ) -> None:
+        """Compare the previews of each of `rows` with those of its shortlist, and add partners.
 
-    def _link(self, pair: Pair, thorough: bool, prints: dict[int, Print]) -> Link | None:
-        """The verdict depends on the arguments alone, so that threads cannot change the outcome."""
-        if link := self._verdicts.get((pair, False)):
-            return link
-        if (pair, thorough) not in self._verdicts:
-            if missing := [row for row in pair if row not in prints]:
-                prints |= self._view.prints(missing)
-            is_first = any(self._view.neighbours(a)[:1] == [b] for a, b in (pair, pair[::-1]))
-            both = [prints[row] for row in pair if row in prints]
-            match = verify(both[0], both[1], thorough or is_first) if len(both) == 2 else None
-            self._verdicts[pair, thorough] = _linked(match) if match else None
-        return self._verdicts[pair, thorough]
+        Args:
+            rows: The pictures to find partners for.
+            among: The pictures that may be partners.
+            effort: How much to try.
+            progress: Called with the rows done and the rows to do.
+            purpose: Tells the shortlists of one choice of `among` from those of another.
+        """
+        view = self._view
+        task = zlib.crc32(ascii((view.roots, view.recipe.keypoints, effort, purpose)).encode())
+        held, allowed = self._store.shortlists(task), np.isin(self._first_twin, list(among))
+        checksums = {row: self._checksum(row, allowed) for row in rows}
+        known: list[Pair] = []
+        for row in rows:
+            checksum, others = held.get(self._content(row), (None, []))
+            if checksum == checksums[row] and all(x in self._row_of for x in others):
+                known += [self._ordered(row, self._row_of[other]) for other in others]
+                del checksums[row]
+        self._recall(known)
+        self._add_partners(known)
+        new = list(checksums)
+        for start in range(0, len(new), _ROWS_AT_ONCE):
+            progress(len(rows) - len(new) + start, len(rows))
+            chosen = self._shortlists(new[start : start + _ROWS_AT_ONCE], allowed, effort)
+            self._compare_shortlists(chosen)
+            self._store.put_shortlists(
+                task,
+                {
+                    self._content(row): Shortlist(checksums[row], [*map(self._content, others)])
+                    for row, others in chosen.items()
+                },
+            )
+        progress(len(rows), len(rows))
 
+    def guess(self, first: int, second: int) -> Verdict | None:
+        """The verdict on two previews that were compared."""
+        return self._oriented(self._guesses, first, second)
 
-def _verdicts(view: View) -> dict[tuple[Pair, bool], Link | None]:
-    return {}
+    def verdict(self, first: int, second: int) -> Verdict | None:
+        """The verdict on two files that `confirm` was asked about."""
+        return self._oriented(self._verdicts, first, second)
 
+    def confirm(self, pairs: Iterable[Pair]) -> None:
+        """Read the files of the pairs whose previews may be copies, unless that was done before."""
+        new = [
+            x for x in dict.fromkeys(self._ordered(*x) for x in pairs) if x not in self._verdicts
+        ]
+        self._compare(dict.fromkeys(new, Depth.THOROUGH))
+        self._verdicts |= dict.fromkeys(new)
+        files = {row: AtHand.of(self.twins[row][0]) for pair in new for row in pair}
+        questions = {
+            (first, second): Question(files[first], files[second], guess)
+            for first, second in new
+            if (guess := self._guesses.get((first, second)))
+        }
+        answers = confirm(self._view, list(questions.values()), trace=True)
+        self._verdicts |= zip(questions, answers, strict=True)
 
-def _linked(match: Match) -> Link | None:
-    if may_hold_one_motif(match):
-        return None
-    tie = Tie(match.rank, match.reversed().second_shows_more, match.second_shows_more)
-    return Link(match.matrix, match.closeness, match.overlaid, match.blur, tie)
+    def _shortlists(
+        self, rows: Sequence[int], allowed: Mask, effort: Effort
+    ) -> dict[int, dict[int, Depth]]:
+        chosen = {}
+        for row, own in self._view.thumbnails(rows).items():
+            was_allowed, allowed[row] = allowed[row], False
+            near = Neighbours.of(self._view, row)
+            others = shortlist(self._view, own, near, allowed, effort)
+            allowed[row] = was_allowed
+            chosen[row] = {int(self._first_twin[x]): others[x] for x in others}
+            chosen[row].pop(row, None)
+        return chosen
+
+    def _compare_shortlists(self, chosen: Mapping[int, Mapping[int, Depth]]) -> None:
+        pairs: dict[Pair, Depth] = {}
+        for row, others in chosen.items():
+            for other, depth in others.items():
+                pair = self._ordered(row, other)
+                pairs[pair] = max(depth, pairs.get(pair, depth))
+        self._compare(pairs)
+        self._add_partners(pairs)
+
+    def _compare(self, pairs: Mapping[Pair, Depth]) -> None:
+        """Give each pair a verdict on its previews, unless it has one or was tried as hard."""
+        self._recall([pair for pair in pairs if pair not in self._depths])
+        new = [x for x in pairs if x not in self._guesses and self._depths.get(x, -1) < pairs[x]]
+        calls = [new[start : start + _PAIRS_A_CALL] for start in range(0, len(new), _PAIRS_A_CALL)]
+
+        def compare(call: Sequence[Pair]) -> list[Verdict | None]:
+            thumbnails = self._view.thumbnails(list({row for pair in call for row in pair}))
+            return run_in_worker(compare_many, thumbnails, {pair: pairs[pair] for pair in call})
+
+        guesses = [guess for found in in_parallel(compare, calls) for guess in found]
+        texts = {}
+        for pair, guess in zip(new, guesses, strict=True):
+            self._depths[pair] = pairs[pair]
+            if guess:
+                self._guesses[pair] = guess
+            # Of a pair that is no copy, the store keeps how hard it was tried.
+            texts[self._contents(pair)] = guess.as_text() if guess else str(int(pairs[pair]))
+        self._store.put("previews", texts)
+
+    def _recall(self, pairs: Sequence[Pair]) -> None:
+        keys = {self._contents(pair): pair for pair in pairs}
+        for key, text in self._store.get("previews", keys).items():
+            if text.isdigit():
+                self._depths[keys[key]] = int(text)
+            else:
+                self._depths[keys[key]] = Depth.THOROUGH
+                self._guesses[keys[key]] = Verdict.from_text(text)
+
+    def _add_partners(self, pairs: Iterable[Pair]) -> None:
+        for pair in pairs:
+            for row, other in (pair, pair[::-1]) if self._guesses.get(pair) else ():
+                self.partners.setdefault(row, set()).add(other)
+
+    def _checksum(self, row: int, allowed: Mask) -> int:
+        near = Neighbours.of(self._view, row).rows
+        return zlib.crc32(self._view.contents[near[allowed[near]][:_NEIGHBOURS_CHECKED]].tobytes())
+
+    def _content(self, row: int) -> int:
+        return self.twins[row][0].content
+
+    def _contents(self, pair: Pair) -> Pair:
+        return self._content(pair[0]), self._content(pair[1])
+
+    def _ordered(self, first: int, second: int) -> Pair:
+        """The lower hash first, so that a verdict does not depend on the order of indexing."""
+        is_ordered = self.twins[first][0].hash < self.twins[second][0].hash
+        return (first, second) if is_ordered else (second, first)
+
+    def _oriented(
+        self, verdicts: Mapping[Pair, Verdict | None], first: int, second: int
+    ) -> Verdict | None:
+        verdict = verdicts.get(pair := self._ordered(first, second))
+        return verdict.reversed() if verdict and pair != (first, second) else verdict

@@ -4,18 +4,18 @@ import numpy as np
 
 from lookalike.arrays import Mask, Rows
 from lookalike.catalogue.view import View
-from lookalike.copies.match import Match
-from lookalike.copies.prints import Print
-from lookalike.copies.verify import verify
-from lookalike.derived.postings import most_voted
-from lookalike.ranking.auto import shortlist
-from lookalike.ranking.neighbours import measured, nearest
+from lookalike.copies.exposures import are_two_shots
+from lookalike.copies.verdict import SEARCH_THRESHOLD, Verdict
+from lookalike.copies.verify import Depth, compare_previews
+from lookalike.ranking import auto
+from lookalike.ranking.lists import NEIGHBOURS
 from lookalike.ranking.query import Example, Query
 from lookalike.ranking.steering import stacked
 from lookalike.search.examples import Resolved
+from lookalike.search.originals import at_hand
+from lookalike.search.shortlist import FOR_A_SEARCH, Neighbours, shortlist
+from lookalike.search.verifying import Question, confirm
 
-_BY_MEASURE, _BY_VOTES, _BY_LOOKS, _THOROUGH = 20, 10, 3, 12
-_POOL = 1000
 _MOST_COPIES = 200
 
 
@@ -23,13 +23,13 @@ class CopyFinder:
     """Finds the copies of one example when a ranker asks, as `Example.find_copies`.
 
     Attributes:
-        matches: By row, all that have been found so far.
+        matches: By row, the verdicts on all that have been found so far.
     """
 
     def __init__(self, resolved: Resolved, view: View) -> None:
         self._resolved, self._view = resolved, view
         self._answers: dict[bytes | None, dict[int, float]] = {}
-        self.matches: dict[int, Match] = {}
+        self.matches: dict[int, Verdict] = {}
 
     def __call__(self, candidates: Rows | None) -> dict[int, float]:
         """The strength of each copy among `candidates`, by row."""
@@ -37,48 +37,64 @@ class CopyFinder:
         if key not in self._answers:
             found = self._find(candidates)
             self.matches |= found
-            self._answers[key] = {row: match.rank for row, match in found.items()}
+            self._answers[key] = {row: verdict.closeness for row, verdict in found.items()}
         return self._answers[key]
 
-    def _find(self, candidates: Rows | None) -> dict[int, Match]:
+    def _find(self, candidates: Rows | None) -> dict[int, Verdict]:
         resolved, view = self._resolved, self._view
         allowed = np.zeros(len(view.snapshot.alive), bool)
         allowed[view.snapshot.live if candidates is None else candidates] = True
         allowed[list(resolved.example.identical)] = False
-        found = _verified(resolved, view, allowed)
-        return found | _verified(resolved.export, view, allowed) if resolved.export else found
+        found = _copies(resolved, view, allowed.copy())
+        return found | _copies(resolved.export, view, allowed) if resolved.export else found
 
 
-def _verified(resolved: Resolved, view: View, allowed: Mask) -> dict[int, Match]:
-    own = resolved.print().enriched()
-    pool, others = _candidates(resolved.example, own, view, allowed)
-    likely, seen = {*pool[:_THOROUGH], *others[:2], *others[-2 * _BY_LOOKS :]}, set[int]()
-    found: dict[int, Match] = {}
-    batch, pool = [*pool[:_BY_MEASURE], *others], pool[_BY_MEASURE:]
-    # A picture with many copies fills its shortlist with them, so go on while they keep coming.
-    while batch := [row for row in dict.fromkeys(batch) if row not in seen]:
-        seen.update(batch)
-        matches = {
-            row: verify(own, other, row in likely) for row, other in view.prints(batch).items()
+def _copies(resolved: Resolved, view: View, untried: Mask) -> dict[int, Verdict]:
+    own = resolved.thumbnail().enriched()
+    pool = _nearest(resolved.example, view, untried)
+    batch = shortlist(view, own, _measured(resolved.example, view, pool), untried, FOR_A_SEARCH)
+    found: dict[int, Verdict] = {}
+    while batch:
+        untried[list(batch)] = False
+        others, guesses = view.thumbnails(list(batch)), {}
+        for row, other in others.items():
+            if guess := compare_previews(own, other, batch[row]):
+                guesses[row] = guess
+        new = {
+            row: verdict
+            for row, verdict in _confirmed(resolved, view, guesses).items()
+            if verdict.score >= SEARCH_THRESHOLD
+            and (verdict.is_confirmed or not are_two_shots(own.facts, others[row].facts))
         }
-        new = {row: match for row, match in matches.items() if match}
         found |= new
-        if len(new) < len(batch) / 4 or len(found) >= _MOST_COPIES:
-            break
-        batch, pool = pool[:_BY_MEASURE], pool[_BY_MEASURE:]
+        # A picture with many copies fills its shortlist with them, so go on while they come.
+        more = min(2 * len(new), _MOST_COPIES - len(found))
+        batch = dict.fromkeys(pool[untried[pool]][: max(0, more)].tolist(), Depth.QUICK)
     return found
 
 
-def _candidates(
-    example: Example, own: Print, view: View, allowed: Mask
-) -> tuple[list[int], list[int]]:
-    """The nearest by the measure, before any graph; and by keypoints, shape and colour."""
-    snapshot = view.snapshot
-    pool = shortlist(Query([example]), snapshot, dict.fromkeys(snapshot.base, 1.0), _POOL)
-    pool = pool[allowed[pool]]
-    voted = most_voted(own.both_ways, view.postings, 4 * _BY_VOTES)
-    others = voted[allowed[voted]][:_BY_VOTES].tolist()
-    for name in ("outline", "palette") if len(pool) else ():
-        remote = measured(snapshot, {name: 1.0}, stacked([example], [name]), pool)[0]
-        others += pool[nearest(remote, _BY_LOOKS)].tolist()
-    return pool.tolist(), others
+def _confirmed(resolved: Resolved, view: View, guesses: dict[int, Verdict]) -> dict[int, Verdict]:
+    """By the files where both are at hand. Elsewhere the previews have the last word."""
+    if not guesses or (own := resolved.at_hand()) is None:
+        return guesses
+    questions = {
+        row: Question(own, other, guesses[row])
+        for row, files in zip(guesses, view.files_of(list(guesses)), strict=True)
+        if (other := at_hand(files))
+    }
+    answers = zip(questions, confirm(view, list(questions.values())), strict=True)
+    return guesses | {row: verdict for row, verdict in answers if verdict}
+
+
+def _nearest(example: Example, view: View, allowed: Mask) -> Rows:
+    """By the base descriptors, before any graph."""
+    base = dict.fromkeys(view.snapshot.base, 1.0)
+    pool = auto.shortlist(Query([example]), view.snapshot, base, 5 * _MOST_COPIES)
+    return np.asarray(pool[allowed[pool]])
+
+
+def _measured(example: Example, view: View, pool: Rows) -> Neighbours:
+    snapshot, rows = view.snapshot, pool[: 2 * NEIGHBOURS]
+    vectors = stacked([example], snapshot.automatic)
+    distances = [snapshot.distances(name, vectors[name], rows)[0] for name in snapshot.automatic]
+    return Neighbours(rows, np.column_stack(distances))

@@ -5,20 +5,25 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, repeat
 
 from lookalike.arrays import Floats
 from lookalike.catalogue.files import PictureFile, identity
 from lookalike.catalogue.view import View
-from lookalike.copies.prints import Print
+from lookalike.copies.identity import identity_key
+from lookalike.copies.originals import Original
+from lookalike.copies.thumbnail import Thumbnail
 from lookalike.errors import UnreadablePicture
 from lookalike.indexing.describing import PREVIEW, Recipe, built_in_values
 from lookalike.indexing.reading import file_hash
 from lookalike.pictures.decode import Source
+from lookalike.pictures.facts import Facts, read_facts
 from lookalike.pictures.picture import Picture, Region, resized
-from lookalike.pictures.pool import decode_in_worker
+from lookalike.pictures.pool import decode_in_worker, run_in_worker
 from lookalike.pictures.preview import PREVIEW_SIZE
 from lookalike.ranking.query import Example
+from lookalike.search.originals import AtHand
 from lookalike.store.files import Files
 from lookalike.store.results import Results
 
@@ -34,7 +39,8 @@ class Resolved:
         example: What rankers see.
         own: The identity of the example's own file, which is never a hit.
         format, size: As `Picture` has them.
-        print: Gives what copies are verified against.
+        thumbnail: Gives what copies are sought with.
+        at_hand: Gives what they are confirmed against; None if the file is offline.
         export: For a small vector drawing, the same at its nominal size, where its exports differ
             most from a large rendering.
     """
@@ -43,7 +49,8 @@ class Resolved:
     own: object
     format: str
     size: tuple[int, int]
-    print: Callable[[], Print]
+    thumbnail: Callable[[], Thumbnail]
+    at_hand: Callable[[], AtHand | None]
     export: "Resolved | None" = None
 
 
@@ -73,10 +80,19 @@ def _resolve(source: Source, region: Region | None, view: View, batch: "_Batch")
     try:
         hash = None if region else _hash(source, path, view)
         held = Results(view.database).fingerprints_of(hash, outdated_too=True) if hash else set()
+        file = source if isinstance(source, bytes) else path
         if hash and view.recipe.fingerprints <= held:
-            resolved = _from_store(hash, own, view)
+            is_there = source.is_current if isinstance(source, PictureFile) else _exists(file)
+            resolved = _from_store(hash, file if is_there else None, own, view)
         else:
-            resolved = _from_picture(decode_in_worker(path or source, region), own, view, batch)
+            picture = decode_in_worker(path or source, region)
+            if hash and file:
+                facts = run_in_worker(read_facts, file)
+                original = Original(file, picture.size, picture.format, facts=facts, hash=hash)
+                resolved = _from_picture(picture, own, view, batch, original)
+            else:
+                larger = partial(AtHand.decoded, path or source, region, picture)
+                resolved = replace(_from_picture(picture, own, view, batch), at_hand=larger)
     except UnreadablePicture as error:
         raise UnreadablePicture(f"cannot read {path or 'the example'}: {error}") from error
     if resolved.format == "svg" and not region and max(size := resolved.size) < PREVIEW_SIZE:
@@ -87,36 +103,56 @@ def _resolve(source: Source, region: Region | None, view: View, batch: "_Batch")
     return resolved
 
 
-def _from_picture(picture: Picture, own: object, view: View, batch: "_Batch") -> Resolved:
-    def print() -> Print:
-        values = built_in_values(
-            picture, (PREVIEW, view.recipe.keypoints), view.recipe.keypoint_side
-        )
-        return Print(values[PREVIEW], values[view.recipe.keypoints], picture.size)
+def _from_picture(
+    picture: Picture, own: object, view: View, batch: "_Batch", file: Original | None = None
+) -> Resolved:
+    original = file or Original(picture, picture.size)
 
-    example = _example(batch.add(picture), _identical(picture.pixel_hash, view))
-    return Resolved(example, own, picture.format, picture.size, print)
+    def thumbnail() -> Thumbnail:
+        keypoints, is_transparent = view.recipe.keypoints, picture.alpha is not None
+        values = built_in_values(picture, (PREVIEW, keypoints), view.recipe.keypoint_side)
+        stored = values[PREVIEW], values[keypoints]
+        return Thumbnail(*stored, picture.size, is_transparent, original.facts)
+
+    identical = _identical(original.hash, picture.pixel_hash, file.facts if file else None, view)
+    example = _example(batch.add(picture), identical)
+    return Resolved(example, own, picture.format, picture.size, thumbnail, lambda: AtHand(original))
 
 
-def _from_store(hash: bytes, own: object, view: View) -> Resolved:
+def _from_store(hash: bytes, file: str | bytes | None, own: object, view: View) -> Resolved:
     """For a picture of this collection, or of any other."""
     results = Results(view.database)
     content = results.content_of(hash) or 0
-    _, facts = results.headers([content])[content]
-    identical = list(dict.fromkeys(view.rows_of([content]) + _identical(facts.pixel_hash, view)))
+    (_, header), facts = results.headers([content])[content], results.facts([content])[content]
+    identical = view.rows_of([content]) + _identical(hash, header.pixel_hash, facts, view)
     values = {x: results.values(x, [content])[content] for x in view.recipe.fingerprints}
     vectors = {d.name: d.parse([values[d.fingerprint]])[0] for d in view.recipe.descriptors}
-    print = Print(values[PREVIEW], values[view.recipe.keypoints], (facts.width, facts.height))
-    return Resolved(_example(vectors, identical), own, facts.format, print.size, lambda: print)
+    size, stored = (header.width, header.height), (values[PREVIEW], values[view.recipe.keypoints])
+    thumbnail = Thumbnail(*stored, size, header.transparent, facts)
+    at_hand = None
+    if file:
+        at_hand = AtHand(Original(file, size, header.format, facts=facts, hash=hash), content)
+    example = _example(vectors, list(dict.fromkeys(identical)))
+    return Resolved(example, own, header.format, size, lambda: thumbnail, lambda: at_hand)
+
+
+def _exists(file: str | bytes | None) -> bool:
+    return os.path.exists(file) if isinstance(file, str) else file is not None
 
 
 def _example(vectors: Mapping[str, Floats], identical: Sequence[int]) -> Example:
     return Example(vectors, identical[0] if identical else None, identical)
 
 
-def _identical(pixel_hash: bytes, view: View) -> list[int]:
-    rows = view.rows_of(Results(view.database).with_pixels(pixel_hash))
-    return sorted(rows, key=lambda row: int(view.snapshot.order[row]))
+def _identical(hash: bytes, pixel_hash: bytes, facts: Facts | None, view: View) -> list[int]:
+    """An example that is no file has no facts, and is identical to whatever has its pixels."""
+    results = Results(view.database)
+    contents = results.with_pixels(pixel_hash)
+    if facts and contents:
+        own, theirs = identity_key(hash, pixel_hash, facts), results.facts(contents)
+        hashes = {content: x for content, (x, _) in results.headers(list(theirs)).items()}
+        contents = [x for x in hashes if identity_key(hashes[x], pixel_hash, theirs[x]) == own]
+    return sorted(view.rows_of(contents), key=lambda row: int(view.snapshot.order[row]))
 
 
 def _hash(source: Source, path: str | None, view: View) -> bytes | None:

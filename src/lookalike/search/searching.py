@@ -9,7 +9,7 @@ from lookalike.catalogue.files import PictureFile, identity
 from lookalike.catalogue.notebook import Gallery
 from lookalike.catalogue.selection import seconds_of_file, select
 from lookalike.catalogue.view import View
-from lookalike.copies.match import Match
+from lookalike.copies.verdict import Verdict
 from lookalike.copies.wording import describe_edit
 from lookalike.indexing.describing import Recipe
 from lookalike.pictures.decode import Source
@@ -105,7 +105,7 @@ class Search:
         files = self._files(rows, outcome.likes)
         if self._request.distinct:
             same = [*identical, *matches] if len(outcome.likes) == 1 else []
-            stacks = fold(list(files), same, self._view, k or len(files))
+            stacks = fold(files, same, self._view, k or len(files))
             entries = [(stack[0], [x for row in stack for x in files[row]]) for stack in stacks]
         else:
             entries = [(row, [file]) for row in files for file in files[row]]
@@ -122,7 +122,7 @@ class Search:
                 reason=note.reason or explanation.summary,
                 evidence=partial(explanation.of, row),
                 edit=partial(describe_edit, match) if match else None,
-                region=match.region if match else note.box and _region(note.box, file),
+                region=match.placement.region if match else note.box and _region(note.box, file),
                 page=note.page if file.facts.frames > 1 else None,
                 time=note.time,
                 copies=tuple(map(PictureFile.of, copies)),
@@ -148,7 +148,7 @@ class _Outcome:
     query: Query
     likes: Sequence[Resolved]
     ranking: Ranking
-    matches: dict[int, Match]
+    matches: dict[int, Verdict]
 
 
 def _region(box: Sequence[float], file: File) -> Region:

@@ -35,8 +35,9 @@ def forget(database: Database, root: str) -> int:
         run(f"DELETE FROM contents WHERE {_UNUSED}")
         Writing(database).compact()
         run(
-            "DELETE FROM distinctions WHERE first NOT IN (SELECT hash FROM contents)"
-            " OR second NOT IN (SELECT hash FROM contents)"
+            f"DELETE FROM distinct_files WHERE {below} OR (path = x'' AND hash NOT IN"
+            " (SELECT hash FROM contents))",
+            *path_range(root),
         )
         for key, roots in run("SELECT key, roots FROM settings"):
             if any(is_within(path, root) for path in json.loads(roots)):

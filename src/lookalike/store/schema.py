@@ -158,5 +158,46 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         *_ANNOTATIONS,
         *_WRITING,
         *_LATER_PASSES,
+        """CREATE TABLE verdicts (               -- on whether two contents are copies
+            first INTEGER NOT NULL REFERENCES contents ON DELETE CASCADE,
+            second INTEGER NOT NULL REFERENCES contents ON DELETE CASCADE,
+            stage TEXT NOT NULL,                 -- 'previews' or 'files'
+            version INTEGER NOT NULL,
+            verdict TEXT NOT NULL,
+            UNIQUE (first, second, stage)
+        )""",
+        "CREATE INDEX verdicts_by_second ON verdicts (second)",
+        """CREATE TABLE shortlists (             -- what each content has been compared with
+            content INTEGER NOT NULL REFERENCES contents ON DELETE CASCADE,
+            task INTEGER NOT NULL,
+            version INTEGER NOT NULL,
+            checksum INTEGER NOT NULL,
+            others TEXT NOT NULL,
+            PRIMARY KEY (content, task)
+        ) WITHOUT ROWID""",
+        """CREATE TRIGGER verdicts_expire AFTER UPDATE OF edition ON contents BEGIN
+            DELETE FROM verdicts WHERE first = new.id OR second = new.id;
+            DELETE FROM shortlists WHERE content = new.id;
+        END""",
+        """CREATE TABLE distinct_files (         -- files that the user says are not duplicates
+            mark INTEGER NOT NULL,
+            path BLOB NOT NULL,
+            hash BLOB NOT NULL,
+            look BLOB NOT NULL,
+            is_other INTEGER NOT NULL
+        )""",
+        # Schema 1 marked pairs of hashes. One hash twice meant all the files that had it.
+        """INSERT INTO distinct_files
+            WITH pairs AS (SELECT row_number() OVER () AS mark, * FROM distinctions),
+            holders AS (SELECT DISTINCT path, hash FROM files JOIN contents ON id = content)
+            SELECT mark, path, hash, x'', 0 FROM pairs JOIN holders ON hash = first
+            WHERE first = second
+            UNION ALL
+            SELECT mark, coalesce(min(path), x''), side, x'', 0
+            FROM (
+                SELECT mark, first AS side FROM pairs WHERE first != second
+                UNION ALL SELECT mark, second FROM pairs WHERE first != second
+            ) LEFT JOIN holders ON hash = side GROUP BY mark, side""",
+        "DROP TABLE distinctions",
     ),
 )

@@ -1,7 +1,7 @@
-"""What the user has decided: tuning, the page's token, and pairs that are not duplicates."""
+"""What the user has decided: tuning, and the page's token."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from lookalike.store.database import Database
@@ -42,13 +42,3 @@ class Settings:
                 "INSERT OR IGNORE INTO settings VALUES (?, '[]', ?)", key, json.dumps(value)
             )
         return str(self.get(key))
-
-    def distinctions(self) -> set[tuple[bytes, bytes]]:
-        """Pairs of content hashes, the smaller first."""
-        return set(self._database.run("SELECT first, second FROM distinctions"))
-
-    def distinguish(self, pairs: Iterable[tuple[bytes, bytes]], distinct: bool = True) -> None:
-        add = "INSERT OR IGNORE INTO distinctions VALUES (?, ?)"
-        remove = "DELETE FROM distinctions WHERE first = ? AND second = ?"
-        with self._database.transaction():
-            self._database.run_many(add if distinct else remove, map(sorted, pairs))

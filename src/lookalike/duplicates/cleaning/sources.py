@@ -10,7 +10,8 @@ from lookalike.catalogue.library import Library
 from lookalike.duplicates.cleaning.emptying import plan_emptying
 from lookalike.duplicates.cleaning.planning import Choice, Judged, Lesser, Planner
 from lookalike.duplicates.cleaning.plans import Plan
-from lookalike.duplicates.groups import Group, Member, find_duplicates
+from lookalike.duplicates.finding import find_duplicates
+from lookalike.duplicates.groups import Group, Member
 from lookalike.duplicates.identical import find_identical
 from lookalike.duplicates.identical_groups import check_present, pictures_and_films, wanted
 from lookalike.errors import InputError
@@ -75,7 +76,7 @@ def _add_found(
     sizes |= {path: os.path.getsize(path) for path in outside if os.path.isfile(path)}
     if copies:
         view = (library.joined_with(others) if others else library).view()
-        for group in find_duplicates(view, None, progress):
+        for group in find_duplicates(view, progress):
             if os.fspath(group.best) in stamps:
                 planner.add(_judged_group([x for x in group if os.fspath(x) in stamps]))
     for same in find_identical(sizes, progress):
