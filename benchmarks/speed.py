@@ -52,7 +52,7 @@ def warm_search(folder, examples):
 def copies_of(paths, folder):
     folder.mkdir(exist_ok=True)
     for number, path in enumerate(paths):
-        (folder / f"{number}.jpg").write_bytes(edited(path, "crop to 50%", number))
+        (folder / f"{number}.jpg").write_bytes(edited(path, "crop to 40 to 95%", number))
     return sorted(folder.iterdir())
 
 
