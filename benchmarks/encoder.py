@@ -54,7 +54,7 @@ def by_words(collection, vectors, classes, text_tower):
     scores, table = [], build_token_table(MODEL)
     for label in np.unique(classes):
         words = label.replace("_", " ")
-        order = np.argsort(-vectors @ text_tower(table[Siglip(known=MODEL).tokenise(words)]))
+        order = np.argsort(-vectors @ text_tower(table[Siglip(MODEL).tokenise(words)]))
         found = np.array([x.path.parent.name for x in collection.search(text=words, k=None)])
         scores.append([average_precision(x == label) for x in (classes[order], found)])
     return np.mean(scores, 0)

@@ -46,7 +46,7 @@ from lookalike.ranking.snapshot import Tuning
 from lookalike.ranking.som import MapOptions
 from lookalike.search.examples import resolve_examples
 from lookalike.search.hits import Hit
-from lookalike.search.request import Examples, Request, checked_region, listed_examples
+from lookalike.search.request import Examples, Request, Sort, checked_region, listed_examples
 from lookalike.search.searching import Search
 from lookalike.store.database import Database
 from lookalike.store.files import Files
@@ -198,6 +198,10 @@ class Collection:
         options: Mapping[str, object] | None = None,
         where: Filter | None = None,
         distinct: bool = False,
+        inside: bool = False,
+        matches: bool = False,
+        without: str | None = None,
+        sort: Sort = "score",
     ) -> list[Hit]:
         """Find the indexed pictures that best fit one query. It never updates the index.
 
@@ -214,6 +218,11 @@ class Collection:
             options: Settings of that method, by name.
             where: What every hit must meet. Alone, it gives the newest files that do.
             distinct: Whether to fold copies of one picture into one hit.
+            inside: Whether to find pictures that contain the examples or what the words say,
+                however small. Each hit's `region` says where.
+            matches: Whether to keep only good matches, of which there may be none.
+            without: Words that say what to keep away from.
+            sort: `score`, or `date` for the same hits with the newest first.
 
         Returns:
             The hits, best first.
@@ -228,7 +237,9 @@ class Collection:
             True
         """
         likes = listed_examples(examples)
-        request = Request.of(unlike, text, colour, region, where, distinct)
+        request = Request.of(
+            unlike, text, colour, region, where, distinct, inside, matches, without, sort
+        )
         request.check(len(likes))
         ranker, recipe = self.ranker(method, by, options), self._library.setup.query_recipe
         with self._library.ranking() as view:
@@ -248,6 +259,10 @@ class Collection:
         options: Mapping[str, object] | None = None,
         where: Filter | None = None,
         distinct: bool = False,
+        inside: bool = False,
+        matches: bool = False,
+        without: str | None = None,
+        sort: Sort = "score",
     ) -> list[list[Hit]]:
         """Search for every example on its own. New pictures are described in batches.
 
@@ -261,7 +276,9 @@ class Collection:
             [5, 5]
         """
         likes = listed_examples(examples)  # type: ignore[arg-type]
-        request = Request.of(unlike, text, colour, region, where, distinct)
+        request = Request.of(
+            unlike, text, colour, region, where, distinct, inside, matches, without, sort
+        )
         ranker, recipe = self.ranker(method, by, options), self._library.setup.query_recipe
         with self._library.ranking() as view:
             return list(Search(view, recipe, request, ranker).each(likes, k))

@@ -12,7 +12,7 @@ from lookalike.duplicates.cleaning.plans import Plan
 from lookalike.duplicates.cleaning.spares import Held, Outcome, Spare
 from lookalike.duplicates.groups import Group, Member
 from lookalike.duplicates.marks import Mark
-from lookalike.encoders.encoder import Encoder
+from lookalike.encoders.encoder import Calibration, Encoder, Parts
 from lookalike.errors import InputError, LookalikeError, ModelError, StoreError, UnreadablePicture
 from lookalike.indexing.report import Report, Unread
 from lookalike.pictures.access import picture_files, read_picture
@@ -34,6 +34,7 @@ __all__ = [
     "GOOD_MATCH",
     "METHODS",
     "Auto",
+    "Calibration",
     "Cell",
     "Collection",
     "Concat",
@@ -53,6 +54,7 @@ __all__ = [
     "Mosaic",
     "Note",
     "Outcome",
+    "Parts",
     "Picture",
     "PictureFile",
     "Plain",

@@ -1,37 +1,12 @@
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pytest
 
 from lookalike import ModelError
-from lookalike.encoders.batching import BATCH, Batcher
 from lookalike.encoders.build import is_faithful
 from lookalike.encoders.cache import cached_array, cached_file
 from lookalike.encoders.dense import Linear, dense, dense_int8, quantise_weights
 from lookalike.encoders.graph import Graph
 from lookalike.encoders.runtime import Session, onnxruntime, providers
-
-
-def test_waiting_inputs_share_a_batch_and_its_failure():
-    sizes, all_started = [], threading.Barrier(20)
-
-    def run(values):
-        sizes.append(len(values))
-        time.sleep(0.02)
-        return 1 / values if values.all() else 1 / 0
-
-    def ask(number):
-        all_started.wait()
-        return batcher(np.array([number]))
-
-    batcher = Batcher(run, slots=2)
-    with ThreadPoolExecutor(20) as pool:
-        futures = [pool.submit(ask, number) for number in range(20)]
-    failed = [number for number, future in enumerate(futures) if future.exception()]
-    assert 0 in failed and len(failed) <= BATCH == max(sizes) and sum(sizes) == 20
-    assert all(futures[number].result() == 1 / number for number in set(range(20)) - set(failed))
 
 
 def test_no_pair_of_weights_can_saturate_16_bits():

@@ -61,7 +61,7 @@ def test_tokens_and_the_float32_text_tower_match_transformers(
     monkeypatch.setenv("PEER_MODEL", name)
     plain_script("words", tmp_path / "words.npz", *WORDS)
     expected, tower = np.load(tmp_path / "words.npz"), float32(towers.text_tower, name)
-    model, table = Siglip(known=MODELS[name]), build_token_table(MODELS[name])
+    model, table = Siglip(MODELS[name]), build_token_table(MODELS[name])
     tokens = [model.tokenise(words) for words in WORDS]
     np.testing.assert_array_equal(tokens, expected["tokens"])
     assert (expected["vectors"] * [tower(table[x]) for x in tokens]).sum(1).min() > 0.999

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lookalike import Auto, Plain, Query
-from lookalike.ranking import auto
+from lookalike.ranking import diffusion
 
 
 def clusters(classes, noise, seed, dimensions=32):
@@ -58,7 +58,7 @@ def test_an_unlike_pushes_its_kind_down(snapshot_of):
 def test_a_regional_graph_still_orders_everything(snapshot_of, monkeypatch):
     classes = np.arange(1200) % 40
     snapshot = snapshot_of(main=clusters(classes, 0.7, 0))
-    monkeypatch.setattr(auto, "WHOLE_GRAPH", 100)
+    monkeypatch.setattr(diffusion, "WHOLE_GRAPH", 100)
     query = Query([snapshot.example(0)])
     whole = Auto().rank(query, snapshot)
     assert sorted(whole.rows) == list(range(1200)) and (classes[whole.rows[:28]] == 0).all()

@@ -10,7 +10,7 @@ from samples import KINDS, drawn
 
 from lookalike import Collection
 from lookalike.derived import compressed
-from lookalike.ranking import auto
+from lookalike.ranking import diffusion
 
 
 def change(folder, rng, serial):
@@ -80,5 +80,5 @@ def test_a_compressed_index_switches_itself_on_and_follows_changes(folder, fresh
         collection.update()
     exact = fresh(folder)
     assert collection._library.view().snapshot.index and not exact._library.view().snapshot.index
-    monkeypatch.setattr(auto, "WHOLE_GRAPH", 100)
+    monkeypatch.setattr(diffusion, "WHOLE_GRAPH", 100)
     assert overlap(collection, exact, sorted(folder.glob("*.png"))[::-30]) >= 0.95

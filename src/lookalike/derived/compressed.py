@@ -20,6 +20,9 @@ MAX_TAIL = 4_000
 
 _DIMENSIONS = 256
 _BLOCK = 32768
+_MIDDLE_ROWS = 256
+_FAR = 100.0
+"""So far out, the lengths of the compressed vectors no longer matter."""
 
 
 @dataclass(frozen=True)
@@ -60,9 +63,17 @@ class CompressedIndex:
 
     def shortlist(self, vectors: Mapping[str, Floats], count: int) -> Rows:
         """See `Shortlister.shortlist`."""
+        return self._nearest(_joined(vectors, self._base, slice(None)), count)
+
+    def along(self, directions: Mapping[str, Floats], count: int) -> Rows:
+        """See `Shortlister.along`. The nearest to a far point have the largest inner product."""
+        middle = _joined(self._vectors, self._base, slice(_MIDDLE_ROWS)).mean(0)
+        direction = np.hstack([directions[x.name] for x in self._base])
+        return self._nearest((middle + _FAR * direction)[None], count)
+
+    def _nearest(self, queries: Floats, count: int) -> Rows:
         import faiss
 
-        queries = _joined(vectors, self._base, slice(None))
         cells = faiss.extract_index_ivf(self._index).nlist
         # A query's long shortlist is worth more cells than each of a million neighbour lists.
         probes = max(8, count // 16, 6 * count * cells // self._covered)

@@ -5,15 +5,17 @@ import json
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from lookalike.derived.eviction import evict
 from lookalike.derived.maps import keep_maps
-from lookalike.derived.refresh import is_current, refresh, snapshot_of, suits
+from lookalike.derived.refresh import is_current, refresh, snapshot_of, stored_keypoints, suits
 from lookalike.indexing.describing import Recipe
 from lookalike.ranking.snapshot import Snapshot, Tuning
 from lookalike.store.arrays import ArrayStore, Generation
 from lookalike.store.database import Database
 from lookalike.store.folders import Scope
+from lookalike.store.results import Results
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,5 +106,6 @@ class Keeper:
             if is_new:
                 evict(self._database, self._arrays.key)
         snapshot = snapshot_of(generation, self._recipe, self._base)
-        snapshot.tuning = tuning
+        snapshot.tuning, results = tuning, Results(self._database)
+        snapshot.keypoints = partial(stored_keypoints, results, self._recipe, generation)
         return State(scopes, generation, snapshot, set(snapshot.maps))

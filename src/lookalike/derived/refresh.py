@@ -5,13 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lookalike.arrays import Array, Rows
 from lookalike.derived import compressed, matrices
 from lookalike.derived.maps import stored_maps
 from lookalike.derived.postings import postings_of
 from lookalike.descriptors.keypoints import parse_keypoints
+from lookalike.descriptors.parts import parse_bits, parse_boxes
 from lookalike.indexing.describing import Recipe
 from lookalike.ranking.lists import NeighbourLists
 from lookalike.ranking.neighbours import build_lists, outdated_rows
+from lookalike.ranking.parts import PartTable
 from lookalike.ranking.snapshot import Snapshot
 from lookalike.store.arrays import Draft, Generation
 from lookalike.store.database import Database
@@ -50,6 +53,9 @@ def refresh(
     columns = {
         f"vectors:{d.name}": matrices.Column(d.fingerprint, d.parse) for d in recipe.descriptors
     }
+    if recipe.parts:
+        columns["part bits"] = matrices.Column(recipe.parts, parse_bits)
+        columns["part boxes"] = matrices.Column(recipe.parts, parse_boxes)
     dead_before = draft.length("dead")
     matrices.synchronise(draft, database, scopes, columns, recipe.fingerprints)
     first_new = draft.notes.get("rows", 0)
@@ -79,8 +85,20 @@ def snapshot_of(generation: Generation, recipe: Recipe, base: Sequence[str]) -> 
         key, covered = generation.file_of("index"), generation.notes["indexed"]
         stored = compressed.StoredIndex(key, covered, generation["index"])
         snapshot.index = compressed.CompressedIndex(stored, snapshot)
+    if recipe.parts:
+        snapshot.parts = PartTable(generation["part bits"], generation["part boxes"])
+    snapshot.calibration = recipe.encoder.calibration if recipe.encoder else None
     snapshot.maps = stored_maps(generation)
     return snapshot
+
+
+def stored_keypoints(
+    results: Results, recipe: Recipe, generation: Generation, rows: Rows
+) -> list[Array]:
+    """The keypoints of each of some rows; none for one that has been forgotten meanwhile."""
+    contents = generation["contents"][rows].tolist()
+    stored = results.values(recipe.keypoints, contents)
+    return [parse_keypoints(stored.get(content, b"")) for content in contents]
 
 
 def _signature(recipe: Recipe) -> list[object]:
@@ -90,9 +108,8 @@ def _signature(recipe: Recipe) -> list[object]:
 
 def _refresh_postings(draft: Draft, results: Results, recipe: Recipe, first_new: int) -> None:
     for start in range(first_new, draft.length("contents"), _BLOCK):
-        contents = draft["contents"][start : start + _BLOCK].tolist()
-        stored = results.values(recipe.keypoints, contents)
-        keypoints = [parse_keypoints(stored.get(content, b"")) for content in contents]
+        rows = np.arange(start, min(start + _BLOCK, draft.length("contents")))
+        keypoints = stored_keypoints(results, recipe, draft, rows)
         draft.append("new postings", postings_of(keypoints, start))
     if draft.length("new postings") > min(_MAX_UNSORTED_POSTINGS, draft.length("postings") // 4):
         merged = np.concatenate([draft[x] for x in ("postings", "new postings") if x in draft])

@@ -27,7 +27,9 @@ _TABLE_ROWS_AT_ONCE = 4000
 log = logging.getLogger(__name__)
 
 
-def build_tower(weights: Weights, tower: str, schedule: Sequence[int], int8: bool) -> bytes:
+def build_tower(
+    weights: Weights, tower: str, schedule: Sequence[int], parts: int, int8: bool
+) -> bytes:
     """The serialised graph of the `image` or `text` tower.
 
     Raises:
@@ -44,7 +46,7 @@ def build_tower(weights: Weights, tower: str, schedule: Sequence[int], int8: boo
             return write(int8 and is_faithful(write, _text_probes(file, sizes)))
         # Checked with all tokens: merging would turn small errors into other merges.
         write = partial(towers.image_tower, file.get_tensor, sizes)
-        return write(int8 and is_faithful(write, _image_probes(sizes)), schedule)
+        return write(int8 and is_faithful(write, _image_probes(sizes)), schedule, parts)
 
 
 def build_token_table(weights: Weights) -> Array:

@@ -21,11 +21,14 @@ class Tokens(NamedTuple):
         values: (pictures x number, width).
         number: How many each picture has.
         sizes: (pictures, number, 1): how many patches each stands for. None before any merge.
+        places: (pictures, number, 4): the sums of x, y, x squared and y squared over those
+            patches. None where places are not followed.
     """
 
     values: str
     number: int
     sizes: str | None = None
+    places: str | None = None
 
 
 def weigh_by_size(graph: Graph, scores: str, tokens: Tokens) -> str:
@@ -65,7 +68,8 @@ def merge(graph: Graph, tokens: Tokens, attention: str, target: int, width: int)
     # An average is shorter than its parts, so it is given their mean length.
     length = graph("Div", summed(graph("Mul", graph("Sqrt", squares), sizes)), totals)
     direction = graph("LpNormalization", summed(graph("Mul", values, sizes)))
-    return Tokens(graph("Reshape", graph("Mul", direction, length), [-1, width]), target, totals)
+    merged = graph("Reshape", graph("Mul", direction, length), [-1, width])
+    return Tokens(merged, target, totals, tokens.places and summed(tokens.places))
 
 
 def _costs(graph: Graph, products: str, squares: str, weight: str) -> str:

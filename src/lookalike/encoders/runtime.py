@@ -49,9 +49,12 @@ class Session:
         self._input = self._session.get_inputs()[0].name
 
     def __call__(self, values: Array) -> Floats:
-        """The graph's output for a batch of inputs."""
-        vectors: Floats = self._session.run(None, {self._input: values})[0]
-        return vectors
+        """The graph's first output for a batch of inputs."""
+        return self.outputs(values)[0]
+
+    def outputs(self, values: Array) -> list[Floats]:
+        """All of the graph's outputs for a batch of inputs."""
+        return list(self._session.run(None, {self._input: values}))
 
 
 def providers(device: str) -> list[str]:

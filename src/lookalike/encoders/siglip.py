@@ -10,25 +10,27 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PIL import Image
 
-from lookalike.arrays import Array, Floats, Pixels
-from lookalike.cores import usable_cores
-from lookalike.encoders.batching import BATCH, Batcher
+from lookalike.arrays import Array, Floats
 from lookalike.encoders.cache import cached_array, cached_file
+from lookalike.encoders.encoder import Parts
 from lookalike.encoders.weights import Weights
 from lookalike.pictures.picture import Picture
 
 if TYPE_CHECKING:
     from lookalike.encoders.runtime import Session
 
-IMAGE_SIDE = 224
 _VECTOR_VERSION = 1
 """Raise it when the vectors of pictures change."""
 _FILE_VERSIONS = {"image": 2, "text": 3}
 """Raise one when only the cached graph changes."""
+
+_BATCH = 3
+"""Pictures that share one reading of the weights. More no longer fit the processor's cache."""
 
 _END_OF_TEXT = 1
 _PADDING = {1: 1, 2: 0}
@@ -44,26 +46,19 @@ class Siglip:
     """A SigLIP or SigLIP 2 model. It holds only names, so it is cheap to make and to pickle.
 
     Attributes:
+        weights: The model's files.
         schedule: How many of 196 tokens each of 12 layers leaves. Empty keeps them all.
-        folder: A copy of the published files, to use instead of the hub's.
         device: An ONNX Runtime provider. `cpu` runs in int8, all others in float32. By default
             `LOOKALIKE_DEVICE` on the machine that runs it, else `cpu`.
         threads: How many share the work of one call.
-        known: The model's files.
+        parts: How many parts it gives of each picture, at most.
     """
 
+    weights: Weights
     schedule: tuple[int, ...] = ()
-    folder: Path | None = None
     device: str | None = None
     threads: int = 1
-    known: Weights | None = None
-
-    @cached_property
-    def weights(self) -> Weights:
-        """The model's files."""
-        from lookalike.encoders.table import SIGLIP, find_weights
-
-        return self.known or find_weights(self.folder or SIGLIP.name)
+    parts: int = 0
 
     @cached_property
     def version(self) -> str:
@@ -76,16 +71,17 @@ class Siglip:
         self._session("image")
 
     def embed_pictures(self, pictures: Sequence[Picture]) -> Floats:
-        """(n, dimensions) unit vectors. Single pictures from several threads share a batch."""
-        session = self._session("image")
-        size, resampling = session.shape[1:3], _RESAMPLING[self.weights.generation]
+        """(n, dimensions) unit vectors."""
+        return np.stack([outputs[0] for outputs in self._outputs(pictures)])
 
-        def run(batch: Sequence[Picture]) -> Floats:
-            squeezed = (Image.fromarray(x.rgb).resize(size, resampling) for x in batch)
-            pixels = np.stack([np.asarray(image) for image in squeezed])
-            return _batcher(session)(pixels[0])[None] if len(batch) == 1 else session(pixels)
-
-        return np.vstack([run(pictures[i : i + BATCH]) for i in range(0, len(pictures), BATCH)])
+    def embed_parts(self, pictures: Sequence[Picture]) -> Parts:
+        """The parts of each picture. They cost nothing more where it has just been embedded."""
+        _, vectors, moments = map(np.stack, zip(*self._outputs(pictures), strict=True))
+        centres, squares = np.split(moments, 2, axis=-1)
+        # Half the side of a box whose points vary as much as the part's patches do.
+        reach = np.sqrt(3 * np.maximum(squares - centres**2, 0))
+        boxes = np.concatenate([centres - reach, centres + reach], axis=-1).clip(0, 1)
+        return Parts(vectors - mean_part(), boxes)
 
     def embed_words(self, texts: Sequence[str]) -> Floats:
         """(n, dimensions) unit vectors, each from the first 63 tokens of its text."""
@@ -104,20 +100,21 @@ class Siglip:
         ids = [*encode(" ".join(plain.split()))[: length - 1], _END_OF_TEXT]
         return np.array(ids + [_PADDING[generation]] * (length - len(ids)), np.int64)
 
-    def load(self) -> None:
-        """The same as `prepare`."""
-        self.prepare()
-
-    def embed_image(self, rgb: Pixels) -> Floats:
-        """A unit vector from (224, 224, 3) uint8."""
-        return _batcher(self._session("image"))(rgb)
-
-    def embed_text(self, words: str) -> Floats:
-        """A unit vector from the first 63 tokens of `words`."""
-        return cast(Floats, self.embed_words([words])[0])
+    def _outputs(self, pictures: Sequence[Picture]) -> list[tuple[Floats, ...]]:
+        """What the image tower gives for each picture. It is kept while the picture lives."""
+        session = self._session("image")
+        size, resampling = session.shape[1:3], _RESAMPLING[self.weights.generation]
+        known = _known_outputs(session)
+        new = [picture for picture in pictures if picture not in known]
+        for start in range(0, len(new), _BATCH):
+            batch = new[start : start + _BATCH]
+            squeezed = (Image.fromarray(x.rgb).resize(size, resampling) for x in batch)
+            outputs = session.outputs(np.stack([np.asarray(image) for image in squeezed]))
+            known.update(zip(batch, zip(*outputs, strict=True), strict=True))
+        return [known[picture] for picture in pictures]
 
     def _session(self, tower: str) -> "Session":
-        model = self if tower == "image" else Siglip(known=self.weights)
+        model = self if tower == "image" else Siglip(self.weights)
         device = self.device or os.environ.get("LOOKALIKE_DEVICE") or "cpu"
         with _LOADING:
             return _session(model, tower, device, self.threads)
@@ -132,17 +129,24 @@ def _session(model: Siglip, tower: str, device: str, threads: int) -> "Session":
     def build() -> bytes:
         from lookalike.encoders.build import build_tower
 
-        return build_tower(model.weights, tower, model.schedule, int8)
+        return build_tower(model.weights, tower, model.schedule, model.parts, int8)
 
     # The check of int8 holds for one kind of processor, and a home folder may serve several.
     machine = platform.machine() if int8 else "float32"
-    name = f"{tower}{_FILE_VERSIONS[tower]}-{model.version}-{machine}"
+    outputs = f"-{model.parts}-parts" if model.parts else ""
+    name = f"{tower}{_FILE_VERSIONS[tower]}-{model.version}{outputs}-{machine}"
     return Session(cached_file(name, "onnx", build), device, threads)
 
 
 @cache
-def _batcher(session: "Session") -> Batcher:
-    return Batcher(session, usable_cores())
+def _known_outputs(session: "Session") -> WeakKeyDictionary[Picture, tuple[Floats, ...]]:
+    return WeakKeyDictionary()
+
+
+@cache
+def mean_part() -> Floats:
+    """What all of SigLIP 2's parts have in common. `benchmarks/fit.py` measures it."""
+    return np.asarray(np.load(Path(__file__).with_name("mean_part.npy")), np.float32)
 
 
 @cache

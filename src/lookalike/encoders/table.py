@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from lookalike.encoders.encoder import Encoder
+from lookalike.encoders.encoder import Calibration, Encoder
 from lookalike.encoders.siglip import Siglip
 from lookalike.encoders.weights import TOKENISERS, WEIGHTS, Weights, digest_in
 from lookalike.errors import InputError, ModelError
@@ -26,16 +26,27 @@ SIGLIP_2 = Weights(
 MODELS = {weights.name: weights for weights in (SIGLIP, SIGLIP_2)}
 """The models that can be named, and are downloaded on first use."""
 
-DEFAULT_MODEL = SIGLIP.name
+DEFAULT_MODEL = SIGLIP_2.name
 """The model of new folders."""
 
 SCHEDULES = {
     (1, "best"): (196, 196, 196, 176, 150, 130, 130, 110, 110, 110, 110, 72),
     (1, "fast"): (144, 108, 86, 66, 66, 50, 50, 50, 38, 38, 38, 18),
-    (2, "best"): (196, 196, 196, 176, 150, 130, 130, 110, 110, 110, 110, 72),
-    (2, "fast"): (144, 108, 86, 66, 66, 50, 50, 50, 38, 38, 38, 18),
+    (2, "best"): (196, 196, 196, 196, 150, 124, 124, 124, 100, 90, 90, 72),
+    (2, "fast"): (150, 130, 100, 70, 50, 44, 44, 44, 30, 30, 30, 24),
 }
 """By generation and profile: how many of 196 tokens are left after each of 12 layers."""
+
+PARTS = {"best": 32, "fast": 16}
+"""How many parts SigLIP 2 gives of each picture."""
+
+CALIBRATIONS = {
+    (SIGLIP.name, "best"): Calibration(unrelated=0.5, words=0.085),
+    (SIGLIP.name, "fast"): Calibration(unrelated=0.5, words=0.075),
+    (SIGLIP_2.name, "best"): Calibration(unrelated=0.55, words=0.125),
+    (SIGLIP_2.name, "fast"): Calibration(unrelated=0.6, words=0.115),
+}
+"""By model and profile. `benchmarks/fit.py` measures them."""
 
 
 def load_encoder(
@@ -60,9 +71,16 @@ def load_encoder(
     weights = find_weights(model)
     if (schedule := SCHEDULES.get((weights.generation, profile))) is None:
         raise InputError(f"the profile '{profile}' has no encoder; choose best or fast")
-    siglip = Siglip(schedule, weights.folder, device, threads, weights)
+    parts = PARTS[profile] if weights == SIGLIP_2 else 0
+    siglip = Siglip(weights, schedule, device, threads, parts)
     return Encoder(
-        weights.name, siglip.version, siglip.embed_pictures, siglip.embed_words, siglip.prepare
+        weights.name,
+        siglip.version,
+        siglip.embed_pictures,
+        siglip.embed_words,
+        siglip.prepare,
+        siglip.embed_parts if parts else None,
+        CALIBRATIONS.get((weights.name, profile)),
     )
 
 

@@ -24,7 +24,9 @@ Tensors = Callable[[str], Floats]
 _SCHEDULED_TOKENS = 196
 
 
-def image_tower(tensors: Tensors, sizes: Sizes, int8: bool, schedule: Sequence[int] = ()) -> bytes:
+def image_tower(
+    tensors: Tensors, sizes: Sizes, int8: bool, schedule: Sequence[int] = (), parts: int = 0
+) -> bytes:
     """The graph from (n, side, side, 3) uint8 to unit vectors.
 
     Args:
@@ -33,6 +35,9 @@ def image_tower(tensors: Tensors, sizes: Sizes, int8: bool, schedule: Sequence[i
         int8: Whether to quantise it.
         schedule: How many of 196 tokens each layer leaves. A model with other numbers of tokens or
             layers leaves the same shares at the same depths.
+        parts: How many merged tokens to put through the pooling head alone. If any, the graph has
+            two more outputs: their unit vectors, (n, parts, width), and the means of x, y, x
+            squared and y squared over the patches that each stands for, (n, parts, 4).
     """
     tower = _Tower(lambda name: tensors(f"vision_model.{name}"), sizes, int8)
     graph, grid, patch = tower.graph, sizes.grid, sizes.patch_size
@@ -47,8 +52,9 @@ def image_tower(tensors: Tensors, sizes: Sizes, int8: bool, schedule: Sequence[i
     offset = offset + tower.tensors("embeddings.position_embedding.weight").reshape(grid**2, -1)
     layer = Linear(kernel / 127.5, offset).then(tower.rotation)
     embedded = graph("Reshape", dense_on_pixels(graph, patches, layer, int8), [-1, tower.width])
-    pooled = tower.pool(tower.encode(Tokens(embedded, grid * grid), _scaled(schedule, sizes)))
-    return graph.serialise(graph("LpNormalization", pooled))
+    places = _places(graph, pixels, grid) if parts else None
+    tokens = tower.encode(Tokens(embedded, grid * grid, places=places), _scaled(schedule, sizes))
+    return graph.serialise(*tower.pool(tokens, min(parts, tokens.number)))
 
 
 def text_tower(tensors: Tensors, sizes: Sizes, int8: bool) -> bytes:
@@ -66,6 +72,14 @@ def text_tower(tensors: Tensors, sizes: Sizes, int8: bool) -> bytes:
 def token_vectors(published: Floats) -> Array:
     """Rows of the published token table, as `text_tower` takes them."""
     return (published @ _stream_rotation(published.shape[1])).astype(np.float16)
+
+
+def _places(graph: Graph, pixels: str, grid: int) -> str:
+    """The `places` of tokens that are still single patches, in shares of the picture's sides."""
+    y, x = (np.mgrid[:grid, :grid].reshape(2, -1) + 0.5) / grid
+    within = 1 / (12 * grid**2)  # The variance over one patch.
+    shape = graph("Concat", graph("Shape", pixels, end=1), [1, 1], axis=0)
+    return graph("Expand", np.stack([x, y, x * x + within, y * y + within], 1), shape)
 
 
 def _scaled(schedule: Sequence[int], sizes: Sizes) -> list[int]:
@@ -137,7 +151,7 @@ class _Tower:
         hidden = self.graph("FastGelu", self.apply(self.normalise(x), widen, "normalised"))
         return self.graph("Add", x, self.apply(hidden, narrow, "activated"))
 
-    def pool(self, tokens: Tokens) -> str:
+    def pool(self, tokens: Tokens, parts: int) -> list[str]:
         """The attention head. Its one query is fixed, so tokens are pooled before projection."""
         graph = self.graph
         x = graph("Reshape", self.normalise(tokens.values), [-1, 1, tokens.number, self.width])
@@ -156,11 +170,29 @@ class _Tower:
             "MatMul", pooled, value.weight.reshape(self.width, self.heads, -1).transpose(1, 0, 2)
         )
         pooled = graph("Add", graph("Reshape", pooled, [-1, self.width]), value.bias)
+        if not (parts and tokens.places and tokens.sizes):
+            return [self.finish(pooled)]
+        # Parts are the tokens with the most attention for each patch, each seen by the head alone.
+        received = graph("Unsqueeze", graph("ReduceSum", attention, [1, 2], keepdims=0), [2])
+        _, chosen = graph.several(2, "TopK", graph("Div", received, tokens.sizes), [parts], axis=1)
+        alone = graph("GatherND", graph("Squeeze", x, [1]), chosen, batch_dims=1)
+        alone = self.apply(graph("Reshape", alone, [-1, self.width]), value, "normalised")
+        moments = graph("Div", tokens.places, tokens.sizes)
+        return [
+            self.finish(pooled),
+            graph("Reshape", self.finish(alone), [-1, parts, self.width]),
+            graph("GatherND", moments, chosen, batch_dims=1),
+        ]
+
+    def finish(self, pooled: str) -> str:
+        """The rest of the head, from attended values to unit vectors."""
+        graph = self.graph
         pooled = self.apply(pooled, self.linear("head.attention.out_proj"), "signed")
         gain, shift = self.tensors("head.layernorm.weight"), self.tensors("head.layernorm.bias")
         hidden = graph("LayerNormalization", pooled, gain, shift, epsilon=self.sizes.layer_norm_eps)
         hidden = graph("FastGelu", self.apply(hidden, self.linear("head.mlp.fc1"), "signed"))
-        return graph("Add", pooled, self.apply(hidden, self.linear("head.mlp.fc2"), "activated"))
+        change = self.apply(hidden, self.linear("head.mlp.fc2"), "activated")
+        return graph("LpNormalization", graph("Add", pooled, change))
 
 
 @cache

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.descriptors.keypoints import KEYPOINTS_VERSION, find_keypoints
+from lookalike.descriptors.parts import encode_parts, parts_fingerprint
 from lookalike.descriptors.table import CLASSIC, PROFILES, built_in
-from lookalike.encoders.encoder import Encoder
+from lookalike.encoders.encoder import Encoder, Parts
 from lookalike.pictures.picture import Picture
 from lookalike.pictures.preview import make_preview
 
@@ -55,18 +56,28 @@ class Recipe:
         return _keypoints_fingerprint(self.keypoint_side)
 
     @cached_property
+    def parts(self) -> str | None:
+        """Their fingerprint; None if the encoder gives no parts."""
+        encoder = self.encoder
+        return parts_fingerprint(encoder) if encoder and encoder.embed_parts else None
+
+    @cached_property
     def fingerprints(self) -> frozenset[str]:
         """Of the results that a picture needs to be searched."""
-        return frozenset({PREVIEW, self.keypoints, *(d.fingerprint for d in self.descriptors)})
+        others = filter(None, (PREVIEW, self.keypoints, self.parts))
+        return frozenset({*others, *(d.fingerprint for d in self.descriptors)})
 
     @cached_property
     def steps(self) -> list[Step]:
         """All that `built_in_values` leaves to do."""
-        return [
+        steps = [
             Step(d.name, frozenset([d.fingerprint]), partial(_encode, d))
             for d in self.descriptors
             if d not in CLASSIC
         ]
+        if self.parts and self.encoder and (embed := self.encoder.embed_parts):
+            steps.append(Step("parts", frozenset([self.parts]), partial(_parts, self.parts, embed)))
+        return steps
 
 
 def built_in_values(
@@ -83,6 +94,12 @@ def built_in_values(
 
 def _keypoints_fingerprint(side: int) -> str:
     return f"+keypoints:{KEYPOINTS_VERSION}:{side}"
+
+
+def _parts(
+    fingerprint: str, embed: Callable[[Sequence[Picture]], Parts], pictures: Sequence[Picture]
+) -> list[dict[str, bytes]]:
+    return [{fingerprint: value} for value in encode_parts(embed(pictures))]
 
 
 def _encode(descriptor: Descriptor, pictures: Sequence[Picture]) -> list[dict[str, bytes]]:

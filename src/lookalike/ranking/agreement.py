@@ -1,7 +1,7 @@
 """Weigh evidence without labels: by how far it agrees with the strongest evidence.
 
 Both papers fuse by hand-picked rules. Here a descriptor counts, around each picture, as far as it
-orders that picture's neighbours as the measure does. Noise agrees nowhere and counts nothing.
+orders that picture's neighbours as the base does. Noise agrees nowhere and counts nothing.
 """
 
 import numpy as np
@@ -11,20 +11,20 @@ from lookalike.arrays import Floats, Rows
 _GAIN, _POWER, _FLOOR = 40.0, 3.0, 0.33
 
 
-def deviations(remote: Floats) -> Floats:
-    """(nodes, descriptors): `remote.std(1)`, by products, which are several times as quick."""
-    share = np.full(remote.shape[1], 1 / remote.shape[1], np.float32)
-    return np.sqrt(share @ np.square(remote - (share @ remote)[:, None]))
+def deviations(logs: Floats) -> Floats:
+    """(nodes, descriptors): `logs.std(1)`, by products, which are several times as quick."""
+    share = np.full(logs.shape[1], 1 / logs.shape[1], np.float32)
+    return np.sqrt(share @ np.square(logs - (share @ logs)[:, None]))
 
 
-def agreement(remote: Floats, deviation: Floats, neighbours: Rows) -> Floats:
+def agreement(logs: Floats, deviation: Floats, neighbours: Rows) -> Floats:
     """(nodes, descriptors) correlations with list position, averaged over each neighbourhood.
 
-    `remote` is (nodes, K, descriptors), in the measure's order; `neighbours` is (nodes, K).
+    `logs` is (nodes, K, descriptors), in the base's order; `neighbours` is (nodes, K).
     """
-    length = remote.shape[1]
+    length = logs.shape[1]
     position = np.arange(length, dtype=np.float32) - (length - 1) / 2
-    own = position @ remote / np.maximum(deviation * position.std() * length, 1e-4)
+    own = position @ logs / np.maximum(deviation * position.std() * length, 1e-4)
     known = neighbours >= 0
     around = (known[:, None].astype(np.float32) @ own.take(neighbours, 0))[:, 0] + own
     count = known.sum(1, keepdims=True) + 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lookalike.arrays import Rows
-from lookalike.ranking.query import Query
+from lookalike.ranking.query import MOST_EXAMPLES_VERIFIED, Query
 from lookalike.ranking.ranker import Note, Ranker, Ranking, best_first
 from lookalike.ranking.snapshot import Snapshot
 
@@ -13,8 +13,6 @@ LEAST_COPY_SCORE = 0.95
 """Verified copies score from here to just under the 1 of an identical picture."""
 
 _COPY_SCORE_RANGE = 0.049
-_MOST_EXAMPLES_VERIFIED = 3
-"""With more examples than this, the user is after a kind of picture, not after copies."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ class CopiesFirst:
 
     def _promoted(self, query: Query, candidates: Rows | None) -> dict[int, float]:
         scores: dict[int, float] = {}
-        if self.verify and len(query.likes) <= _MOST_EXAMPLES_VERIFIED:
+        if self.verify and len(query.likes) <= MOST_EXAMPLES_VERIFIED:
             rejected = {row for unlike in query.unlikes for row in unlike.identical}
             for like in query.likes:
                 found = like.find_copies(candidates) if like.find_copies else {}

@@ -24,7 +24,7 @@ def log_distance(distances: Floats) -> Floats:
 def measured(
     snapshot: Snapshot, measure: Mapping[str, float], vectors: Mapping[str, Floats], rows: Rows
 ) -> Floats:
-    """(q, len(rows)) weighted sums of remoteness."""
+    """(q, len(rows)) weighted sums of log distances."""
     parts = (
         np.float32(weight) * log_distance(snapshot.distances(name, vectors[name], rows))
         for name, weight in measure.items()
@@ -55,6 +55,22 @@ def build_lists(
             own = snapshot.vectors[name][row : row + 1]
             distances[i, : len(found), column] = snapshot.distances(name, own, found)[0]
     return NeighbourLists(rows.astype(np.int32), neighbours, distances)
+
+
+def distance_tables(snapshot: Snapshot, vectors: Mapping[str, Floats]) -> dict[str, Floats]:
+    """For each descriptor, the distances between all of a few pictures."""
+    return {name: snapshot.between(name, matrix, matrix) for name, matrix in vectors.items()}
+
+
+def lists_from_tables(
+    tables: Mapping[str, Floats], base: Mapping[str, float], length: int = NEIGHBOURS
+) -> NeighbourLists:
+    """The neighbour lists of the pictures of some `distance_tables`, numbered from zero."""
+    logs = np.asarray(sum(weight * log_distance(tables[name]) for name, weight in base.items()))
+    np.fill_diagonal(logs, np.inf)
+    neighbours = nearest(logs, length)[:, : max(1, len(logs) - 1)]
+    distances = [np.take_along_axis(table, neighbours, 1) for table in tables.values()]
+    return NeighbourLists(np.arange(len(logs)), neighbours, np.stack(distances, axis=-1))
 
 
 def with_lists(snapshot: Snapshot) -> Snapshot:

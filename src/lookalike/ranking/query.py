@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from lookalike.arrays import Floats, Rows
+from lookalike.arrays import Array, Floats, Rows
 from lookalike.errors import InputError
 
 UNLIKE_WEIGHT = 0.5
+"""What the distance from the unlikes counts, beside that from the likes."""
+MOST_EXAMPLES_VERIFIED = 3
+"""With more examples than this, the user is after a kind of picture, and none is verified."""
 
 
 @dataclass(frozen=True)
@@ -21,12 +24,14 @@ class Example:
         identical: All rows with the same bytes or pixels.
         find_copies: From the rows that are allowed, or None for all, to its verified copies among
             them, each with a strength from 0 to 1. None where the picture is not at hand.
+        keypoints: Gives its keypoints. None where it has none.
     """
 
     vectors: Mapping[str, Floats]
     row: int | None = None
     identical: Sequence[int] = ()
     find_copies: Callable[[Rows | None], Mapping[int, float]] | None = None
+    keypoints: Callable[[], Array] | None = None
 
 
 @dataclass(frozen=True)
@@ -39,15 +44,22 @@ class Query:
         hints: Vectors that speak to one descriptor only: words to `meaning`, a colour to
             `palette`.
         words: The words as they were typed; empty if there are none.
+        without: The unit vector of words to keep away from.
+        sought: For a search inside pictures, (n, dimensions) unit vectors of what to find among
+            their parts: one for each like, and one for the words.
     """
 
     likes: Sequence[Example] = ()
     unlikes: Sequence[Example] = ()
     hints: Mapping[str, Floats] = field(default_factory=dict)
     words: str = ""
+    without: Floats | None = None
+    sought: Floats | None = None
 
     def targets(self, name: str) -> tuple[Floats, Floats]:
         """For methods without a graph: vectors to measure from, and what each distance counts."""
+        if self.sought is not None or self.without is not None:
+            raise InputError("`inside` and `without` work only with the method auto")
         if set(self.hints) - {name}:
             raise InputError("words and colours work only with the method auto")
         near = [like.vectors[name] for like in self.likes] + list(self.hints.values())

@@ -1,6 +1,7 @@
 """The contract that every method fulfils."""
 
 from collections.abc import Callable, Mapping
+from types import MappingProxyType
 from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
@@ -13,6 +14,18 @@ GOOD_MATCH = 0.5
 """The confidence from which a hit counts as a good match."""
 
 
+class Support(NamedTuple):
+    """Evidence for a row that comes from no descriptor.
+
+    Attributes:
+        percentile: The share of the collection, from 0 to 100, that has no more of it.
+        weight: Its share, from 0 to 1, of what decided the row's place.
+    """
+
+    percentile: float
+    weight: float
+
+
 class Note(NamedTuple):
     """What a ranker can say about one row, beside its score.
 
@@ -22,6 +35,7 @@ class Note(NamedTuple):
         box: Where the match lies: left, top, right and bottom, as shares of the picture's sides.
         page: The page or frame that matches, from 1.
         time: The moment of a film that matches, in seconds.
+        support: Further evidence, by name.
     """
 
     confidence: float | None = None
@@ -29,6 +43,7 @@ class Note(NamedTuple):
     box: tuple[float, float, float, float] | None = None
     page: int | None = None
     time: float | None = None
+    support: Mapping[str, Support] = MappingProxyType({})
 
 
 def _no_note(row: int) -> Note:

@@ -1,6 +1,6 @@
 """One fixed state of a collection, as rankers see it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
@@ -10,7 +10,9 @@ import numpy as np
 from lookalike.arrays import Array, Floats, Mask, Rows
 from lookalike.caching import Cached
 from lookalike.descriptors.descriptor import Descriptor
+from lookalike.encoders.encoder import Calibration
 from lookalike.ranking.lists import NeighbourLists
+from lookalike.ranking.parts import PartTable
 from lookalike.ranking.query import Example
 from lookalike.ranking.som import SelfOrganisingMap
 
@@ -25,6 +27,10 @@ class Shortlister(Protocol):
 
     def shortlist(self, vectors: Mapping[str, Floats], count: int) -> Rows:
         """(q, about `count`) rows that hold the nearest by the base; -1 where there are none."""
+        ...
+
+    def along(self, directions: Mapping[str, Floats], count: int) -> Rows:
+        """The same for one query by inner product, which suits a vector unlike any picture's."""
         ...
 
 
@@ -55,6 +61,9 @@ class Snapshot(Cached):
         index: Finds candidates without a scan; large collections have one.
         tuning: What was learned from labels.
         maps: The self-organising maps that are trained so far, by the `repr` of their options.
+        keypoints: From rows to the keypoints of each. None if there are none.
+        parts: The parts of all rows. None if the encoder gives none.
+        calibration: What the cosines of `meaning` mean, if that is known.
     """
 
     descriptors: Mapping[str, Descriptor]
@@ -66,6 +75,9 @@ class Snapshot(Cached):
     index: Shortlister | None = None
     tuning: Tuning = field(default_factory=Tuning)
     maps: dict[str, SelfOrganisingMap] = field(default_factory=dict)
+    keypoints: Callable[[Rows], list[Array]] | None = None
+    parts: PartTable | None = None
+    calibration: Calibration | None = None
 
     @cached_property
     def live(self) -> Rows:
@@ -87,13 +99,17 @@ class Snapshot(Cached):
 
     def example(self, row: int) -> Example:
         """A row as the example of a query."""
-        return Example({name: matrix[row] for name, matrix in self.vectors.items()}, row)
+        vectors, read = {name: matrix[row] for name, matrix in self.vectors.items()}, self.keypoints
+        return Example(vectors, row, keypoints=(lambda: read(np.array([row]))[0]) if read else None)
 
     def subset(self, rows: Rows) -> "Snapshot":
         """A snapshot in memory that knows only `rows`, numbered from zero."""
         vectors = {name: matrix[rows] for name, matrix in self.vectors.items()}
-        alive = np.ones(len(rows), bool)
-        return Snapshot(self.descriptors, vectors, self.order[rows], alive, self.base)
+        alive, read = np.ones(len(rows), bool), self.keypoints
+        part = Snapshot(self.descriptors, vectors, self.order[rows], alive, self.base)
+        part.keypoints = (lambda chosen: read(rows[chosen])) if read else None
+        part.calibration = self.calibration
+        return part
 
     def distances(self, name: str, queries: Floats, rows: Rows) -> Floats:
         """The (q, len(rows)) distances by one descriptor from (q, dimensions) `queries`."""

@@ -44,6 +44,14 @@ def reweighted(query: Query, snapshot: Snapshot, weights: Mapping[str, float]) -
     return {name: weights[name] * float(np.exp(trust * (gains[name] - best))) for name in weights}
 
 
+def aversion(query: Query, snapshot: Snapshot, rows: Rows) -> Floats:
+    """What each row loses for being near the unlikes, in standard deviations. Never negative."""
+    if not query.unlikes:
+        return np.zeros(len(rows), np.float32)
+    direct = Direct(Query(query.unlikes), snapshot, dict.fromkeys(snapshot.base, 1.0))
+    return np.asarray(UNLIKE_WEIGHT * direct.scores(rows).clip(0), np.float32)
+
+
 @dataclass(frozen=True)
 class Direct:
     """Scores that compare the query with each row alone, in standard deviations."""
@@ -57,30 +65,30 @@ class Direct:
             return np.zeros((0, len(rows)), np.float32)
         return measured(self.snapshot, self.weights, stacked(examples, list(self.weights)), rows)
 
-    def scores(self, rows: Rows, remote: Floats | None = None) -> Floats:
-        """`remote` is the likes' and unlikes' remoteness from `rows`, if it is known already."""
+    def scores(self, rows: Rows, logs: Floats | None = None) -> Floats:
+        """`logs` is the likes' and unlikes' log distance from `rows`, if it is known already."""
         whole = len(rows) == len(self.snapshot.live)
-        parts = self._parts(rows, remote)
+        parts = self._parts(rows, logs)
         usual = parts if whole else self._parts(self.snapshot.sample[:_REFERENCE_ROWS], None)
         return np.asarray(
             sum((x - y.mean()) / (y.std() + 1e-9) for x, y in zip(parts, usual, strict=True))
         )
 
-    def _parts(self, rows: Rows, remote: Floats | None) -> list[Floats]:
+    def _parts(self, rows: Rows, logs: Floats | None) -> list[Floats]:
         likes, unlikes = self.query.likes, self.query.unlikes
-        remote = self.log_distance([*likes, *unlikes], rows) if remote is None else remote
+        logs = self.log_distance([*likes, *unlikes], rows) if logs is None else logs
         hints = self.query.hints.items()
         parts = [-self.snapshot.distances(name, vector[None], rows)[0] for name, vector in hints]
         if likes:
-            parts.append(-remote[: len(likes)].mean(0))
+            parts.append(-logs[: len(likes)].mean(0))
         if unlikes:
-            away = remote[len(likes) :].mean(0)
+            away = logs[len(likes) :].mean(0)
             parts[-1] = parts[-1] + UNLIKE_WEIGHT * away * (1 if likes else self._hint_unit())
         return parts
 
     def _hint_unit(self) -> float:
-        """The spread of the last hint's distances over that of the unlikes' remoteness."""
+        """The deviation of the last hint's distances over that of the unlikes' log distance."""
         rows = self.snapshot.sample[:_REFERENCE_ROWS]
         name, vector = list(self.query.hints.items())[-1]
-        spread = self.snapshot.distances(name, vector[None], rows).std()
-        return float(spread / (self.log_distance(self.query.unlikes, rows).mean(0).std() + 1e-9))
+        deviation = self.snapshot.distances(name, vector[None], rows).std()
+        return float(deviation / (self.log_distance(self.query.unlikes, rows).mean(0).std() + 1e-9))

@@ -7,9 +7,9 @@ from lookalike.catalogue.view import View
 from lookalike.copies.exposures import are_two_shots
 from lookalike.copies.verdict import SEARCH_THRESHOLD, Verdict
 from lookalike.copies.verify import Depth, compare_previews
-from lookalike.ranking import auto
 from lookalike.ranking.lists import NEIGHBOURS
 from lookalike.ranking.query import Example, Query
+from lookalike.ranking.shortlist import shortlist as nearest_rows
 from lookalike.ranking.steering import stacked
 from lookalike.search.examples import Resolved
 from lookalike.search.originals import at_hand
@@ -89,7 +89,7 @@ def _confirmed(resolved: Resolved, view: View, guesses: dict[int, Verdict]) -> d
 def _nearest(example: Example, view: View, allowed: Mask) -> Rows:
     """By the base descriptors, before any graph."""
     base = dict.fromkeys(view.snapshot.base, 1.0)
-    pool = auto.shortlist(Query([example]), view.snapshot, base, 5 * _MOST_COPIES)
+    pool = nearest_rows(Query([example]), view.snapshot, base, 5 * _MOST_COPIES)
     return np.asarray(pool[allowed[pool]])
 
 

@@ -8,17 +8,21 @@ import numpy as np
 from typing_extensions import TypedDict
 
 from lookalike.arrays import Floats
+from lookalike.ranking.colours import shares_of
 from lookalike.ranking.neighbours import log_distance
 from lookalike.ranking.query import Query
+from lookalike.ranking.ranker import Note
 from lookalike.ranking.snapshot import Snapshot
 from lookalike.ranking.steering import stacked, typical_deviation
 
 
 class Evidence(TypedDict):
+    """How close a hit is by one kind of evidence, and how much that counted."""
+
     percentile: float
     """The share of the collection, from 0 to 100, that is no closer to the query."""
     weight: float
-    """This family's share, from 0 to 1, of what decided the ranking."""
+    """Its share, from 0 to 1, of what decided the hit's place."""
 
 
 @dataclass(frozen=True)
@@ -30,20 +34,13 @@ class Explanation:
     weights: Mapping[str, float]
     rows: Sequence[int]
 
-    @cached_property
-    def summary(self) -> str:
-        """The reason of a hit about which the method has nothing more to say."""
-        counted = (name for name, weight in self.weights.items() if weight)
-        *others, last = dict.fromkeys(self.snapshot.descriptors[x].family for x in counted) or [""]
-        families = f"{', '.join(others)} and {last}" if others else last
-        return f"Ranked by {families or 'the method that was named'}"
-
-    def of(self, row: int) -> dict[str, Evidence]:
-        """The evidence for one of `rows`, by family."""
-        position = self._positions[row]
+    def of(self, row: int, note: Note) -> dict[str, Evidence]:
+        """The evidence for one of `rows`: by family, and what its note adds."""
+        position, left = self._positions[row], 1 - sum(x.weight for x in note.support.values())
+        families = {x: (y[position], left * w) for x, (y, w) in self._families.items()}
         return {
-            family: Evidence(percentile=round(float(values[position]), 1), weight=round(weight, 3))
-            for family, (values, weight) in self._families.items()
+            name: Evidence(percentile=round(float(percentile), 1), weight=round(weight, 3))
+            for name, (percentile, weight) in (families | dict(note.support)).items()
         }
 
     @cached_property
@@ -65,16 +62,17 @@ class Explanation:
         return families
 
     def _percentiles(self, names: Sequence[str]) -> Floats:
-        sample = self.snapshot.sample
-        sample = sample[
-            ~np.isin(sample, [like.row for like in self.query.likes if like.row is not None])
-        ]
+        own_rows = [like.row for like in self.query.likes if like.row is not None]
+        sample = self.snapshot.sample[~np.isin(self.snapshot.sample, own_rows)]
         rows = np.concatenate([sample, self.rows])
-        remote = np.zeros(len(rows))
+        logs = np.zeros(len(rows))
         for name in names:
             hint = self.query.hints.get(name)
             vectors = stacked(self.query.likes, [name])[name] if hint is None else hint[None]
-            distances = log_distance(self.snapshot.distances(name, vectors, rows)).mean(0)
-            remote += distances / typical_deviation(self.snapshot, name)
-        usual, own = np.split(remote, [len(sample)])
+            if name == "palette" and hint is not None:
+                distances = 1 - shares_of(hint, self.snapshot, rows)[None]
+            else:
+                distances = self.snapshot.distances(name, vectors, rows)
+            logs += log_distance(distances).mean(0) / typical_deviation(self.snapshot, name)
+        usual, own = np.split(logs, [len(sample)])
         return 100 - 100 * np.searchsorted(np.sort(usual), own - 1e-5) / max(1, len(usual))

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain, repeat
 
 from lookalike.arrays import Floats
@@ -14,6 +14,7 @@ from lookalike.catalogue.view import View
 from lookalike.copies.identity import identity_key
 from lookalike.copies.originals import Original
 from lookalike.copies.thumbnail import Thumbnail
+from lookalike.descriptors.keypoints import parse_keypoints
 from lookalike.errors import UnreadablePicture
 from lookalike.indexing.describing import PREVIEW, Recipe, built_in_values
 from lookalike.indexing.reading import file_hash
@@ -41,6 +42,7 @@ class Resolved:
         format, size: As `Picture` has them.
         thumbnail: Gives what copies are sought with.
         at_hand: Gives what they are confirmed against; None if the file is offline.
+        picture: Gives its pixels; those of its preview if its file is offline.
         export: For a small vector drawing, the same at its nominal size, where its exports differ
             most from a large rendering.
     """
@@ -51,6 +53,7 @@ class Resolved:
     size: tuple[int, int]
     thumbnail: Callable[[], Thumbnail]
     at_hand: Callable[[], AtHand | None]
+    picture: Callable[[], Picture]
     export: "Resolved | None" = None
 
 
@@ -108,15 +111,19 @@ def _from_picture(
 ) -> Resolved:
     original = file or Original(picture, picture.size)
 
+    @cache
+    def value(fingerprint: str) -> bytes:
+        return built_in_values(picture, [fingerprint], view.recipe.keypoint_side)[fingerprint]
+
     def thumbnail() -> Thumbnail:
-        keypoints, is_transparent = view.recipe.keypoints, picture.alpha is not None
-        values = built_in_values(picture, (PREVIEW, keypoints), view.recipe.keypoint_side)
-        stored = values[PREVIEW], values[keypoints]
+        stored = value(PREVIEW), value(view.recipe.keypoints)
+        is_transparent = picture.alpha is not None
         return Thumbnail(*stored, picture.size, is_transparent, original.facts)
 
     identical = _identical(original.hash, picture.pixel_hash, file.facts if file else None, view)
-    example = _example(batch.add(picture), identical)
-    return Resolved(example, own, picture.format, picture.size, thumbnail, lambda: AtHand(original))
+    example = _example(batch.add(picture), identical, partial(value, view.recipe.keypoints))
+    at_hand = partial(AtHand, original)
+    return Resolved(example, own, picture.format, picture.size, thumbnail, at_hand, lambda: picture)
 
 
 def _from_store(hash: bytes, file: str | bytes | None, own: object, view: View) -> Resolved:
@@ -132,16 +139,20 @@ def _from_store(hash: bytes, file: str | bytes | None, own: object, view: View) 
     at_hand = None
     if file:
         at_hand = AtHand(Original(file, size, header.format, facts=facts, hash=hash), content)
-    example = _example(vectors, list(dict.fromkeys(identical)))
-    return Resolved(example, own, header.format, size, lambda: thumbnail, lambda: at_hand)
+    example = _example(vectors, list(dict.fromkeys(identical)), lambda: stored[1])
+    picture = partial(decode_in_worker, file or values[PREVIEW])
+    return Resolved(example, own, header.format, size, lambda: thumbnail, lambda: at_hand, picture)
 
 
 def _exists(file: str | bytes | None) -> bool:
     return os.path.exists(file) if isinstance(file, str) else file is not None
 
 
-def _example(vectors: Mapping[str, Floats], identical: Sequence[int]) -> Example:
-    return Example(vectors, identical[0] if identical else None, identical)
+def _example(
+    vectors: Mapping[str, Floats], identical: Sequence[int], keypoints: Callable[[], bytes]
+) -> Example:
+    row = identical[0] if identical else None
+    return Example(vectors, row, identical, keypoints=lambda: parse_keypoints(keypoints()))
 
 
 def _identical(hash: bytes, pixel_hash: bytes, facts: Facts | None, view: View) -> list[int]:

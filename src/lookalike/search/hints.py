@@ -35,7 +35,8 @@ def words_vector(words: str, encoder: Encoder | None) -> Floats:
         raise InputError(f"the encoder '{encoder.id}' knows no words; search by an example")
     if len(words) > MAX_WORDS_LENGTH:
         raise InputError(f"the words are over the limit of {MAX_WORDS_LENGTH} characters")
-    return unit(np.asarray(encoder.embed_words([words]))[0])
+    # Models learn from captions without a final stop, and do a little better without one.
+    return unit(np.asarray(encoder.embed_words([words.rstrip(".。 ") or words]))[0])
 
 
 def colour_vector(colour: str) -> Floats:

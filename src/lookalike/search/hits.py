@@ -22,8 +22,8 @@ class Hit(PictureFile):
         confidence: From 0 to 1, how likely it is to be what was asked for. It compares between
             searches, and a good match has 0.5 or more. None if the method cannot tell.
         reason: One plain sentence that says what decided its place.
-        evidence: For each family, how close the hit is and how much that counted. It is computed
-            when it is first read.
+        evidence: For each family, and for `neighbours` and `keypoints` where they took part, how
+            close the hit is and how much that counted. It is computed when it is first read.
         edit: For a copy, how it differs from the example, in words.
         region: The part of it that matches: for a copy, what the example shows too.
         page: In a document or animation, the page or frame that matches, from 1.
@@ -33,8 +33,8 @@ class Hit(PictureFile):
 
     score: float
     relation: Relation
-    confidence: float | None = None
-    reason: str = ""
+    confidence: float | None
+    reason: str = deferred()
     evidence: dict[str, Evidence] = deferred()  # noqa: RUF009
     edit: str | None = deferred()
     region: Region | None = None

@@ -1,7 +1,7 @@
 """A stage that ranks a film by its best moment, and a document by its best page."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from lookalike.arrays import Floats, Rows
 from lookalike.catalogue.view import View
 from lookalike.indexing.films_pass import moment_descriptors
+from lookalike.ranking.confidence import confidence_alone
 from lookalike.ranking.query import Query
 from lookalike.ranking.ranker import Note, Ranker, Ranking
 from lookalike.ranking.snapshot import Snapshot
@@ -63,15 +64,22 @@ class BestMoments:
         best = dict(zip(table.rows[nearest].tolist(), nearest.tolist(), strict=True))
         ranked = _distances(query, snapshot, {x: snapshot.vectors[x][ranking.rows] for x in names})
         places = np.searchsorted(np.sort(ranked), distances[nearest]).tolist()
+        place_of = dict(zip(best, places, strict=True))
 
         def note(row: int) -> Note:
             if row not in best:
                 return ranking.note(row)
             page, time = table.positions[best[row]]
             reason = f"Page {page} is the closest" if time is None else f"Closest at {_clock(time)}"
-            return Note(None, reason, page=page, time=time)
+            # It is as sure as the picture whose place it takes, or as its own moment makes it.
+            behind = ranking.rows[min(place_of[row], len(ranking.rows) - 1)]
+            sure = ranking.note(int(behind)).confidence
+            if sure is not None:
+                own = {name: table.vectors[name][best[row]] for name in names}
+                sure = max(sure, confidence_alone(query, snapshot, own))
+            return Note(sure, reason, page=page, time=time)
 
-        return lifted(ranking, dict(zip(best, places, strict=True)), k)._replace(note=note)
+        return lifted(ranking, place_of, k)._replace(note=note)
 
 
 def _table(view: View) -> _Table:
@@ -93,7 +101,7 @@ def _distances(query: Query, snapshot: Snapshot, vectors: Mapping[str, Floats]) 
     """
     parts = []
     for name, matrix in vectors.items():
-        targets, shares = query.targets(name)
+        targets, shares = replace(query, without=None).targets(name)
         logs = np.log(np.maximum(snapshot.between(name, targets, matrix), _LEAST_DISTANCE))
         parts.append(shares @ logs * (1 if name == "meaning" else _BESIDE_MEANING))
     return np.asarray(np.sum(parts, axis=0))

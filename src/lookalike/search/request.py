@@ -4,7 +4,7 @@ import numbers
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 from PIL import Image
@@ -18,6 +18,9 @@ from lookalike.store.terms import quoted_in
 
 Examples = Source | Sequence[Source] | None
 """One picture or several. Each is a path, bytes, a PIL image, an array or a hit."""
+
+Sort = Literal["score", "date"]
+"""The order of hits: best first, or newest first."""
 
 _SOURCE = (str, os.PathLike, bytes, Image.Image, np.ndarray)
 _REGION_USAGE = "a region is X, Y, WIDTH, HEIGHT, and is a part of the first example"
@@ -42,6 +45,10 @@ class Request:
     region: Region | None
     where: Filter
     distinct: bool
+    inside: bool
+    matches: bool
+    without: str
+    sort: Sort
 
     @classmethod
     def of(
@@ -52,6 +59,10 @@ class Request:
         region: Sequence[float] | None,
         where: Filter | None,
         distinct: bool,
+        inside: bool,
+        matches: bool,
+        without: str | None,
+        sort: Sort,
     ) -> Self:
         """Make one from a caller's arguments.
 
@@ -61,12 +72,26 @@ class Request:
         check_type("text", text, str | None, "words")
         check_type("colour", colour, str | None, "text, such as 'ff8800' or 'orange'")
         check_type("where", where, Filter | None, "a Filter")
+        check_type("without", without, str | None, "words")
+        if not isinstance(sort, str) or sort not in ("score", "date"):
+            raise InputError(f"hits are sorted by score or by date, not by {sort!r}")
         box = None if region is None else checked_region(region)
         words = (text or "").strip()
         where = where or Filter()
         if quoted := quoted_in(words):
             where = replace(where, written=f"{quoted} {where.written or ''}")
-        return cls(listed_examples(unlike), words, colour or "", box, where, bool(distinct))
+        return cls(
+            listed_examples(unlike),
+            words,
+            colour or "",
+            box,
+            where,
+            bool(distinct),
+            bool(inside),
+            bool(matches),
+            (without or "").strip(),
+            sort,
+        )
 
     def check(self, examples: int) -> None:
         """Raise an InputError unless this request makes a query with that many examples."""
@@ -74,8 +99,10 @@ class Request:
             raise InputError(
                 "give an example picture, some words, a colour or a filter to search for"
             )
-        if self.unlikes and not (examples or self.text or self.colour):
+        if (self.unlikes or self.without) and not (examples or self.text or self.colour):
             raise InputError("say also what to come close to: an example, some words or a colour")
+        if self.inside and not (examples or self.text):
+            raise InputError("give an example picture or some words to find inside pictures")
         if self.region and not examples:
             raise InputError(_REGION_USAGE)
 

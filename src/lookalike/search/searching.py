@@ -4,26 +4,32 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
+
 from lookalike.arguments import check_count
+from lookalike.arrays import Floats
 from lookalike.catalogue.files import PictureFile, identity
 from lookalike.catalogue.notebook import Gallery
 from lookalike.catalogue.selection import seconds_of_file, select
 from lookalike.catalogue.view import View
 from lookalike.copies.verdict import Verdict
 from lookalike.copies.wording import describe_edit
+from lookalike.errors import InputError
 from lookalike.indexing.describing import Recipe
 from lookalike.pictures.decode import Source
 from lookalike.pictures.picture import Region
 from lookalike.ranking.query import Query
-from lookalike.ranking.ranker import Ranker, Ranking
+from lookalike.ranking.ranker import GOOD_MATCH, Ranker, Ranking
 from lookalike.search.copy_stage import CopyFinder
 from lookalike.search.evidence import Explanation
 from lookalike.search.examples import Resolved, resolve_examples
 from lookalike.search.folding import fold
-from lookalike.search.hints import hints_of
+from lookalike.search.hints import hints_of, words_vector
 from lookalike.search.hits import Hit, Relation
 from lookalike.search.moments import BestMoments
 from lookalike.search.newest import Newest
+from lookalike.search.probes import probes_of
+from lookalike.search.reasons import reason_for
 from lookalike.search.request import Request
 from lookalike.search.written import WrittenWords
 from lookalike.store.files import File
@@ -49,6 +55,7 @@ class Search:
         self._selection = select(view, request.where) if request.where else None
         self._unlikes = resolve_examples(request.unlikes, (), view, recipe)
         self._hints = hints_of(request, recipe.encoder)
+        self._without = words_vector(request.without, recipe.encoder) if request.without else None
 
     def together(self, examples: Sequence[Source], k: int | None) -> Gallery[Hit]:
         """The best `k` hits for all `examples` as one query; all hits for None."""
@@ -76,23 +83,32 @@ class Search:
         finders = [CopyFinder(like, view) for like in likes]
         examples = [replace(x.example, find_copies=f) for x, f in zip(likes, finders, strict=True)]
         unlikes = [unlike.example for unlike in self._unlikes]
-        query = Query(examples, unlikes, self._hints, self._request.text)
+        sought = self._sought(likes) if self._request.inside else None
+        query = Query(examples, unlikes, self._hints, self._request.text, self._without, sought)
         depth = total if k is None else k * (1 + self._request.distinct) + _SPARE_ROWS
         ranker = self._staged(query)
         while True:
             ranking = ranker.rank(query, view.snapshot, candidates, depth)
+            is_last = depth >= total
+            if self._request.matches and (likes or self._hints):
+                ranked, ranking = len(ranking.rows), _good_matches(ranking)
+                is_last |= len(ranking.rows) < ranked
             matches = {row: match for finder in finders for row, match in finder.matches.items()}
             hits = self._to_hits(_Outcome(query, likes, ranking, matches), k)
-            if len(hits) == k or depth >= total:
-                return hits
+            if len(hits) == k or is_last:
+                return _newest_first(hits) if self._request.sort == "date" else hits
             depth *= 4  # Deleted files and folded copies have left gaps.
 
     def _staged(self, query: Query) -> Ranker:
         """The method, inside the stages that need the store."""
-        ranker: Ranker = BestMoments(self._ranker, self._view)
+        ranker = self._ranker if self._request.inside else BestMoments(self._ranker, self._view)
         if self._selection and not query.likes and not query.hints:
             ranker = Newest(self._selection)
         return WrittenWords(ranker, self._view, self._selection.terms if self._selection else ())
+
+    def _sought(self, likes: Sequence[Resolved]) -> Floats:
+        probes = probes_of([like.picture() for like in likes], self._recipe.encoder)
+        return np.stack([*probes, self._hints["meaning"]] if self._request.text else probes)
 
     def _to_hits(self, outcome: "_Outcome", k: int | None) -> Gallery[Hit]:
         rows = outcome.ranking.rows.tolist()
@@ -119,8 +135,8 @@ class Search:
                 score=scores[row],
                 relation=relations.get(row, "similar"),
                 confidence=note.confidence,
-                reason=note.reason or explanation.summary,
-                evidence=partial(explanation.of, row),
+                reason=note.reason or partial(reason_for, row, note, explanation),
+                evidence=partial(explanation.of, row, note),
                 edit=partial(describe_edit, match) if match else None,
                 region=match.placement.region if match else note.box and _region(note.box, file),
                 page=note.page if file.facts.frames > 1 else None,
@@ -149,6 +165,18 @@ class _Outcome:
     likes: Sequence[Resolved]
     ranking: Ranking
     matches: dict[int, Verdict]
+
+
+def _good_matches(ranking: Ranking) -> Ranking:
+    confidences = [ranking.note(row).confidence for row in ranking.rows.tolist()]
+    if all(confidence is None for confidence in confidences):
+        raise InputError("only the method auto, without `by`, can tell which hits are good matches")
+    is_good = np.array([(confidence or 0) >= GOOD_MATCH for confidence in confidences])
+    return ranking._replace(rows=ranking.rows[is_good], scores=ranking.scores[is_good])
+
+
+def _newest_first(hits: Sequence[Hit]) -> Gallery[Hit]:
+    return Gallery(sorted(hits, key=lambda hit: hit.date, reverse=True))
 
 
 def _region(box: Sequence[float], file: File) -> Region:
