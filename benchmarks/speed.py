@@ -1,6 +1,6 @@
-"""Index and search beside the peers: whole processes, empty stores, both sides decoding.
+"""Index and search beside the peers and release 0.1.0: whole processes, with empty stores.
 
-python benchmarks/speed.py WORK_FOLDER
+python benchmarks/speed.py WORK_FOLDER [photos] [profiles] [camera]
 """
 
 import random
@@ -9,13 +9,11 @@ import sys
 from pathlib import Path
 
 from data import DATA, pictures, print_head, print_row
-from edits import edited
 from PIL import Image
-from timing import LOOKALIKE, empty_store, median_seconds, peer, process
+from timing import LOOKALIKE, empty_store, peer, process, released
 
-from lookalike import Collection
-
-PHOTOS, PLAIN = DATA / "photos", peer("plain_script")
+PHOTOS, PLAIN, ONNX = DATA / "photos", peer("plain_script"), peer("onnx_float32")
+WARM = Path(__file__).with_name("warm.py")
 
 
 def camera_folder(folder):
@@ -37,55 +35,97 @@ def compare(task, ours, name, theirs):
     print_row(task, next(cells), name, next(cells), f"{theirs[0] / ours[0]:.2f}")
 
 
-def index(folder, profile):
-    return process(*LOOKALIKE, "index", folder, "--profile", profile)
+def printed_seconds(*command):
+    return float(subprocess.check_output(command, stderr=subprocess.DEVNULL)), 0
 
 
-def warm_search(folder, examples):
-    collection = Collection(folder)
-    collection.search(examples[0])
-    ours = median_seconds(collection.search, examples)
-    theirs = float(subprocess.check_output([*PLAIN, "embed", *examples], stderr=subprocess.DEVNULL))
-    return (ours, 0), "plain script, embedding alone", (theirs, 0)
-
-
-def copies_of(paths, folder):
+def crops_of(paths, folder):
+    """The middle half of each picture's area."""
     folder.mkdir(exist_ok=True)
     for number, path in enumerate(paths):
-        (folder / f"{number}.jpg").write_bytes(edited(path, "crop to 40 to 95%", number))
+        image = Image.open(path)
+        box = [side * share for share in (0.15, 0.85) for side in image.size]
+        image.crop(box).save(folder / f"{number}.jpg", quality=85)
     return sorted(folder.iterdir())
 
 
-def main(work):
-    camera, flat = camera_folder(work / "camera"), work / "plain.index"
-    process(*peer("vit_b32"), "export", work / "vit.onnx")
-    queries = copies_of(pictures("photos")[::40], work / "queries")
-    for profile in ("best", "fast"):  # Models are built and read once before the clock runs.
-        with empty_store():
-            index(work / "queries", profile)
-    print_head("Task", "Lookalike", "Peer", "Its time", "Times as fast")
+def exported(work, name):
+    if not (model := work / f"{name}.onnx").exists():
+        process(*ONNX, "export", name, model)
+    return model
+
+
+def prepare(python, queries, *options):
+    """Build and read the models once before the clock runs."""
+    with empty_store():
+        folder = queries[0].parent
+        process(*python, "-m", "lookalike", "search", "--text=a bus", "--in", folder, *options)
+
+
+def measure(python, folder, queries):
+    """Each task's seconds and megabytes, for one release."""
+    command = [*python, "-m", "lookalike"]
+    prepare(python, queries)
     with empty_store() as home:
-        best = index(PHOTOS, "best")
-        stored = sum(path.stat().st_size for path in home.rglob("*")) / len(pictures("photos"))
-        compare("Index `photos`", best, "plain script", process(*PLAIN, "index", PHOTOS, flat))
-        cold = process(*LOOKALIKE, "search", queries[0], "--in", PHOTOS, times=5)
-        theirs = process(*PLAIN, "search", queries[0], flat, times=3)
-        compare("Cold search in `photos`", cold, "plain script", theirs)
-        compare("Warm search in `photos`", *warm_search(PHOTOS, queries))
-    with empty_store():
-        theirs = process(*PLAIN, "index", camera, flat)
-        compare("Index 200 camera JPEGs", index(camera, "best"), "plain script", theirs)
-        queries = copies_of(sorted(camera.iterdir())[::20], work / "camera queries")
-        compare("Warm search among them", *warm_search(camera, queries))
-    with empty_store():
-        theirs = process(*peer("vit_b32"), "index", work / "vit.onnx", PHOTOS)
-        compare("Index `photos`, `fast`", index(PHOTOS, "fast"), "ViT-B/32", theirs)
-    with empty_store():
-        compare("Index `photos`, `classic`", index(PHOTOS, "classic"), "`best`", best)
+        found = {"Index": process(*command, "index", folder)}
+        stored = sum(path.stat().st_size for path in home.rglob("*"))
+        for name, query in (("Cold search", queries[0]), ("Cold search by words", "--text=a bus")):
+            found[name] = process(*command, "search", query, "--in", folder, times=5)
+        found["Warm search"] = printed_seconds(*python, WARM, folder, *queries)
+    return found, stored
+
+
+def photos(work):
+    queries, flat = crops_of(pictures("photos")[::40], work / "queries"), work / "plain.index"
+    ours, stored = measure([sys.executable], PHOTOS, queries)
+    before, _ = measure(released(work), PHOTOS, queries)
+    for task in ours:
+        compare(f"{task}, `photos`", ours[task], "0.1.0", before[task])
+    compare("Index", ours["Index"], "plain script", process(*PLAIN, "index", PHOTOS, flat))
+    theirs = process(*PLAIN, "search", queries[0], flat, times=3)
+    for task in ("Cold search", "Cold search by words"):
+        compare(task, ours[task], "plain script, by example", theirs)
+    theirs = printed_seconds(*PLAIN, "embed", *queries)
+    compare("Warm search", ours["Warm search"], "plain script, embedding alone", theirs)
+    theirs = process(*ONNX, "index", exported(work, "siglip2"), PHOTOS)
+    compare("Index", ours["Index"], "float32 on ONNX Runtime", theirs)
+    print(f"\nThe store holds {stored / len(pictures('photos')) / 1000:.1f} KB a picture.\n")
+
+
+def profiles(work):
+    prepare(
+        [sys.executable], crops_of(pictures("photos")[::40], work / "queries"), "--profile=fast"
+    )
+    peers = {
+        "fast": ("ViT-B/32", [*ONNX, "index", exported(work, "vit-b32"), PHOTOS]),
+        "classic": (
+            "0.1.0",
+            [*released(work), *LOOKALIKE[1:], "index", PHOTOS, "--profile=classic"],
+        ),
+    }
+    for profile, (name, command) in peers.items():
+        with empty_store():
+            ours = process(*LOOKALIKE, "index", PHOTOS, "--profile", profile)
+        with empty_store():
+            compare(f"Index `photos`, `{profile}`", ours, name, process(*command))
     theirs = process(sys.executable, "-c", "import numpy", times=9)
     compare("`--help`", process(*LOOKALIKE, "--help", times=9), "`import numpy`", theirs)
-    print(f"\nThe store holds {stored / 1000:.1f} KB for each of the `photos`.")
+
+
+def camera(work):
+    folder = camera_folder(work / "camera")
+    queries = crops_of(sorted(folder.iterdir())[::20], work / "camera queries")
+    ours, _ = measure([sys.executable], folder, queries)
+    theirs = process(*PLAIN, "index", folder, work / "plain.index")
+    compare("Index 200 camera JPEGs", ours["Index"], "plain script", theirs)
+    theirs = printed_seconds(*PLAIN, "embed", *queries)
+    compare("Warm search among them", ours["Warm search"], "plain script, embedding alone", theirs)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve())
+    work, *chosen = sys.argv[1:]
+    Path(work).mkdir(parents=True, exist_ok=True)
+    print_head("Task", "Lookalike", "Peer", "Its time", "Times as fast")
+    for table in (photos, profiles, camera):
+        if table.__name__ in chosen or not chosen:
+            table(Path(work).resolve())

@@ -1,5 +1,6 @@
 """Time calls and whole processes."""
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -11,12 +12,22 @@ from pathlib import Path
 
 from data import ROOT
 
-LOOKALIKE = [Path(sys.executable).with_name("lookalike")]
+LOOKALIKE = [sys.executable, "-m", "lookalike"]
 
 
 def peer(script):
     environment = Path(os.environ.get("LOOKALIKE_PEERS", ROOT / ".peers"))
     return [environment / "bin" / "python", ROOT / "benchmarks" / "peers" / f"{script}.py"]
+
+
+def released(work, commit="c25eecf"):
+    """The start of a command that runs Python with release 0.1.0, which needs pi-heif."""
+    if not (folder := work / commit).exists():
+        folder.mkdir(parents=True)
+        source = subprocess.check_output(["git", "archive", commit, "src"], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=source, check=True)
+        compileall.compile_dir(folder, quiet=1)
+    return ["env", f"PYTHONPATH={folder / 'src'}", sys.executable]
 
 
 def seconds(call, *arguments, **options):
@@ -30,7 +41,7 @@ def median_seconds(call, inputs):
 
 
 def process(*command, times=1):
-    """The median seconds, and the peak megabytes, of a whole process."""
+    """The median seconds of a whole command, and the peak megabytes of its largest process."""
     taken = []
     for _ in range(times):
         start = time.perf_counter()
