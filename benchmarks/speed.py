@@ -81,7 +81,11 @@ def photos(work):
     before, _ = measure(released(work), PHOTOS, queries)
     for task in ours:
         compare(f"{task}, `photos`", ours[task], "0.1.0", before[task])
-    compare("Index", ours["Index"], "plain script", process(*PLAIN, "index", PHOTOS, flat))
+    theirs = process(*PLAIN, "index", PHOTOS, flat)
+    compare("Index", ours["Index"], "plain script", theirs)
+    with empty_store():
+        pictures_alone = process(*LOOKALIKE, "index", PHOTOS, "--skip=writing,films")
+    compare("Index, skipping writing and films", pictures_alone, "plain script", theirs)
     theirs = process(*PLAIN, "search", queries[0], flat, times=3)
     for task in ("Cold search", "Cold search by words"):
         compare(task, ours[task], "plain script, by example", theirs)
