@@ -94,6 +94,14 @@ def test_only_a_short_film_is_the_companion_of_a_still_with_its_name(folder):
     assert names(collection.search(scene(0), k=1)) == ["0.mov"]
 
 
+def test_films_with_one_opening_are_no_duplicates(folder):
+    for seed in (30, 31):
+        write_film(folder / f"episode-{seed}.mp4", [(scene(29), 2), (scene(seed), 5)])
+    collection = Collection(folder, profile="classic")
+    collection.update()
+    assert collection.duplicates() == []
+
+
 def test_a_film_that_cannot_be_read_is_skipped_with_a_reason(folder, capfd):
     whole = write_film(folder / "cut.mp4", [(scene(20), 2)]).read_bytes()
     (folder / "cut.mp4").write_bytes(whole[: len(whole) // 2])

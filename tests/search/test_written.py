@@ -66,6 +66,11 @@ def test_a_rare_word_puts_its_picture_first(papers, text, expected):
     assert names(papers.search(text=text, k=2)) == names(hits)[:2]
 
 
+def test_pictures_of_a_thing_come_before_a_page_that_mentions_it(papers):
+    first, second, third = names(papers.search(text="a star", k=3))
+    assert ({first, second}, third) == ({"drawing-0.png", "drawing-1.png"}, "c.png")
+
+
 def test_a_hit_quotes_the_words_and_shows_where_they_are(papers):
     [hit] = papers.search(text="RICOTTA", k=1)
     left = 30 + latin_font(22).getlength("Lasagne with ")

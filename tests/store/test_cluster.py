@@ -7,8 +7,9 @@ import pytest
 from distributed import Client
 from lengths import Lengths
 from scenes import scene, write_scenes
+from writings import page_of, write_film
 
-from lookalike import Collection, LookalikeError
+from lookalike import Collection, Filter, LookalikeError
 from lookalike.indexing import describing, schedule
 
 
@@ -71,3 +72,13 @@ def test_workers_run_the_model_and_refuse_other_versions(cluster, folder, model,
     monkeypatch.setattr(describing, "PREVIEW", "+preview:other")
     with pytest.raises(LookalikeError, match="other versions of: preview"):
         Collection(folder, profile="classic").update(cluster=address)
+
+
+def test_writing_and_films_are_done_on_a_cluster(cluster, tmp_path, home):
+    folder = write_scenes(tmp_path / "pictures", [])
+    page_of(["Lasagne with ricotta"]).save(folder / "recipe.png")
+    write_film(folder / "film.mp4", [(scene(0), 1), (scene(1), 1)])
+    collection = Collection(folder, profile="classic", skip=[])
+    assert collection.update(cluster=cluster[0]).left == {}
+    assert collection.search(where=Filter(written="ricotta"))[0].path.name == "recipe.png"
+    assert collection.search(scene(1), k=1)[0].time >= 1

@@ -22,7 +22,7 @@ READER_VERSION = "pp-ocr6-small/1"
 """Changes whenever pictures should be read again."""
 
 _HEIGHT = 48  # Of a line, as the recogniser takes it.
-_SQUEEZE = 0.7
+_SQUEEZE = 0.8
 """Lines are first read at this share of their width, which costs as much less."""
 _SURE, _LEAST = 0.9, 0.5
 """Mean probabilities of a line's characters: it is read again below one, and dropped below two."""

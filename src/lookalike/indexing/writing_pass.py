@@ -95,7 +95,8 @@ class WritingPass(Pass[list[Word]]):
 
 
 def _can_choose(recipe: Recipe) -> bool:
-    return recipe.encoder is not None and recipe.encoder.embed_words is not None
+    """Only a calibrated encoder is known to understand free text."""
+    return bool(recipe.encoder and recipe.encoder.embed_words and recipe.encoder.calibration)
 
 
 def _worth_reading(path: str, pages: Sequence[int], recipe: Recipe) -> Iterator[int]:

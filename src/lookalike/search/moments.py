@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lookalike.arrays import Floats, Rows
+from lookalike.arrays import Floats, Mask, Rows
 from lookalike.catalogue.view import View
 from lookalike.indexing.films_pass import moment_descriptors
 from lookalike.ranking.confidence import confidence_alone
@@ -16,7 +16,7 @@ from lookalike.ranking.snapshot import Snapshot
 from lookalike.search.lifting import LEAST_DEPTH, lifted
 from lookalike.store.moments import Moments
 
-_BESIDE_MEANING = 0.2  # The weight of each other descriptor.
+_BESIDE_MEANING = 0.35  # The weight of each other descriptor.
 _LEAST_DISTANCE = 1e-4
 
 
@@ -60,6 +60,7 @@ class BestMoments:
         order = distances.argsort(kind="stable")
         if candidates is not None:
             order = order[np.isin(table.rows[order], candidates)]
+        order = order[~_shows_unwanted(query, snapshot, table)[order]]
         nearest = order[np.sort(np.unique(table.rows[order], return_index=True)[1])]
         best = dict(zip(table.rows[nearest].tolist(), nearest.tolist(), strict=True))
         ranked = _distances(query, snapshot, {x: snapshot.vectors[x][ranking.rows] for x in names})
@@ -105,6 +106,13 @@ def _distances(query: Query, snapshot: Snapshot, vectors: Mapping[str, Floats]) 
         logs = np.log(np.maximum(snapshot.between(name, targets, matrix), _LEAST_DISTANCE))
         parts.append(shares @ logs * (1 if name == "meaning" else _BESIDE_MEANING))
     return np.asarray(np.sum(parts, axis=0))
+
+
+def _shows_unwanted(query: Query, snapshot: Snapshot, table: _Table) -> Mask:
+    """Which moments are good matches for the words that a hit must be without."""
+    if query.without is None or snapshot.calibration is None:
+        return np.zeros(len(table.rows), bool)
+    return np.asarray(table.vectors["meaning"] @ query.without >= snapshot.calibration.words)
 
 
 def _clock(seconds: float) -> str:

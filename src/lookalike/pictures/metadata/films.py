@@ -17,12 +17,19 @@ _HEAD_BYTES = 256 * 1024  # Matroska and AVI keep their metadata before the fram
 _MP4_EPOCH, _MATROSKA_EPOCH = datetime(1904, 1, 1, tzinfo=UTC), datetime(2001, 1, 1, tzinfo=UTC)
 _ISO_6709 = re.compile(r"([-+][\d.]+)([-+][\d.]+)")
 _FIXED_POINT = 65536
+# Matroska's elements, by their ids. Texts of up to 126 bytes have their length in one byte.
+_CLUSTER = b"\x1f\x43\xb6\x75"
+_DATE_UTC = re.compile(rb"\x44\x61\x88(.{8})", re.DOTALL)
+_TITLE = re.compile(rb"\x7b\xa9(?P<name>)(?P<length>[\x81-\xfe])")
+_SIMPLE_TAG = re.compile(
+    rb"\x45\xa3.(?P<name>[\w.]+?)(?:\x44\x7a.{4})?\x44\x87(?P<length>[\x81-\xfe])", re.DOTALL
+)
 # The last part of Apple's and Android's keys, and the older QuickTime atoms.
 _FIELD_OF_KEY = {
     key: field
     for field, keys in {
         "date": (b"creationdate", b"\xa9day"),
-        "position": (b"ISO6709", b"location", b"\xa9xyz"),
+        "position": (b"iso6709", b"location", b"\xa9xyz"),
         "make": (b"make", b"manufacturer", b"\xa9mak"),
         "model": (b"model", b"\xa9mod"),
         "Title": (b"title", b"\xa9nam"),
@@ -75,17 +82,17 @@ def _local(time: str, contents: Contents) -> str:
 
 
 def _read_avi(head: bytes, fields: dict[str, str]) -> None:
-    if found := re.search(rb"IDIT.{4}([ -~]+)", head, re.DOTALL):
+    if found := re.search(rb"(?:IDIT|ICRD).{4}([ -~]+)", head, re.DOTALL):
         fields["date"] = found[1].decode()
 
 
 def _read_matroska(head: bytes, fields: dict[str, str]) -> None:
-    if found := re.search(
-        rb"\x44\x61\x88(.{8})", head.partition(b"\x1f\x43\xb6\x75")[0], re.DOTALL
-    ):
-        nanoseconds = int.from_bytes(found[1], signed=True)
-        if nanoseconds:
-            fields["created"] = (_MATROSKA_EPOCH + timedelta(seconds=nanoseconds / 1e9)).isoformat()
+    head = head.partition(_CLUSTER)[0]
+    if (found := _DATE_UTC.search(head)) and (nanoseconds := int.from_bytes(found[1], signed=True)):
+        fields["created"] = (_MATROSKA_EPOCH + timedelta(seconds=nanoseconds / 1e9)).isoformat()
+    for tag in (*_TITLE.finditer(head), *_SIMPLE_TAG.finditer(head)):
+        key = tag["name"].rpartition(b".")[2].lower() or b"title"
+        _note(fields, key, head[tag.end() : tag.end() + (tag["length"][0] & 0x7F)])
 
 
 def _read_boxes(stream: IO[bytes], fields: dict[str, str]) -> None:
@@ -101,7 +108,7 @@ def _read_boxes(stream: IO[bytes], fields: dict[str, str]) -> None:
             seconds = int.from_bytes(header[4:12] if header[:1] == b"\1" else header[4:8])
             fields["created"] = (_MP4_EPOCH + timedelta(seconds=seconds)).isoformat()
         elif box.kind == b"keys":
-            keys = [name.rpartition(b".")[2] for _, name in _children(box.read(stream)[8:])]
+            keys = [name.rpartition(b".")[2].lower() for _, name in _children(box.read(stream)[8:])]
         elif box.kind == b"ilst":
             numbered = {number.to_bytes(4): key for number, key in enumerate(keys, 1)}
             for kind, item in _children(box.read(stream)):
