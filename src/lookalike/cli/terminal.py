@@ -38,16 +38,20 @@ def progress_bar(label: str, shown: bool = True) -> Iterator[Callable[[int, int]
         shown: False where results that are printed meanwhile show the progress themselves.
     """
     start = logged = time.monotonic()
+    last = 0
     show: Callable[[int, int, str], None] | None = None
     with ExitStack() as stack:
 
         def report(done: int, total: int) -> None:
-            nonlocal show, logged
+            nonlocal show, logged, start, last
             if not shown:
                 return
             now = time.monotonic()
+            if done < last:  # A new stage of the work counts from zero.
+                start = now
+            last = done
             rate = f"{done / max(now - start, 1e-9):,.1f}/s"
-            if sys.stderr.isatty() and now - start > _QUIET_SECONDS:
+            if sys.stderr.isatty() and (show or now - start > _QUIET_SECONDS):
                 show = show or stack.enter_context(_live_bar(label))
                 show(done, total, rate)
             elif done and now - logged > _LOG_SECONDS:

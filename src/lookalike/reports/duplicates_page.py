@@ -7,6 +7,7 @@ from lookalike.catalogue.files import PictureFile
 from lookalike.duplicates.groups import Group
 from lookalike.errors import InputError
 from lookalike.reports.pages import write_page
+from lookalike.reports.tables import note_on
 
 
 def write_groups(
@@ -34,4 +35,5 @@ def write_groups(
         groups=groups,
         summary=summary,
         preview=preview_if_any,
+        note_on=note_on,
     )

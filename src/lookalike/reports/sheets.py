@@ -23,7 +23,7 @@ MOST_HITS = 500
 """With more, a sheet would outgrow what viewers open."""
 
 _SIDE, _GAP, _COLUMNS, _LINE, _HEADER = 200, 16, 6, 15, 52
-_BAR_LEFT, _BAR_WIDTH = 58, 104
+_BAR_LEFT, _BAR_WIDTH, _FRAME = 58, 104, 3
 _NOTE_LINES, _NOTE_LETTERS = 3, 32
 _MOSAIC_SIDE, _CELL_SIDE = 2560, 128
 _INK, _FAINT, _GROUND, _ACCENT, _IDLE = "#22252a", "#6f7680", "#f1f2f4", "#2f6fde", "#c4c9d1"
@@ -99,9 +99,13 @@ def _frame(picture: Image.Image, region: Region, original: tuple[int, int]) -> N
     """Outline a region, in two colours so that it shows on any ground."""
     x, y, width, height = region
     across, down = (picture.width - 1) / original[0], (picture.height - 1) / original[1]
-    box = x * across, y * down, (x + width) * across, (y + height) * down
-    ImageDraw.Draw(picture).rectangle(box, outline="white", width=3)
-    ImageDraw.Draw(picture).rectangle(box, outline=_ACCENT, width=2)
+    left, top, right, bottom = x * across, y * down, (x + width) * across, (y + height) * down
+    # The line lies outside the region where there is room, so that it covers no small word.
+    xs = [min(max(x, 0), picture.width - 1) for x in (left - _FRAME, right + _FRAME)]
+    ys = [min(max(y, 0), picture.height - 1) for y in (top - _FRAME, bottom + _FRAME)]
+    box = xs[0], ys[0], xs[1], ys[1]
+    ImageDraw.Draw(picture).rectangle(box, outline="white", width=_FRAME)
+    ImageDraw.Draw(picture).rectangle(box, outline=_ACCENT, width=_FRAME - 1)
 
 
 def _bar(

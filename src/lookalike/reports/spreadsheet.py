@@ -58,10 +58,16 @@ def files_as_csv(files: Iterable[PictureFile], byte_order_mark: bool = False) ->
     return as_csv([FILE_COLUMNS, *rows], byte_order_mark)
 
 
-def groups_as_csv(groups: Sequence[Group], byte_order_mark: bool = False) -> bytes:
-    """Write a header and one row for each member of each group. See `as_csv`."""
-    rows = [_row(x, GROUP_COLUMNS, group=n) for n, group in enumerate(groups, 1) for x in group]
-    return as_csv([GROUP_COLUMNS, *rows], byte_order_mark)
+def groups_as_csv(
+    groups: Sequence[Group], byte_order_mark: bool = False, with_matches: bool = False
+) -> bytes:
+    """Write a header and one row for each member of each group. See `as_csv`.
+
+    With `with_matches`, two more columns name the matching file on the other side, and its score.
+    """
+    columns = [*GROUP_COLUMNS, "match", "score"] if with_matches else GROUP_COLUMNS
+    rows = [_row(x, columns, group=n) for n, group in enumerate(groups, 1) for x in group]
+    return as_csv([columns, *rows], byte_order_mark)
 
 
 def _row(file: PictureFile, columns: Sequence[str], **given: object) -> list[object]:

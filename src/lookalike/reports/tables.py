@@ -1,6 +1,7 @@
 """Hits, groups and folders as tables for a terminal. Importing this loads no heavy library."""
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from lookalike.reports.hit_notes import match_of, notes_on, reason_for, shows_evidence
@@ -9,7 +10,8 @@ from lookalike.reports.text import in_bytes, printable, shortened
 if TYPE_CHECKING:
     from lookalike.catalogue.status import Status
     from lookalike.duplicates.cleaning.spares import Spare
-    from lookalike.duplicates.groups import Group
+    from lookalike.duplicates.groups import Group, Member
+    from lookalike.duplicates.marks import Mark
     from lookalike.evaluation.tables import Table
     from lookalike.search.hits import Hit
 
@@ -91,12 +93,34 @@ def groups_table(groups: Sequence["Group"]) -> TextTable:
             f"{member.width} x {member.height}" if member.width else "",
             in_bytes(member.size),
             shortened(member.path),
-            member.edit or "",
+            shortened(member.match) if member.match else "",
+            note_on(member, group),
         ]
         for number, group in enumerate(groups, 1)
         for member in group
     ]
-    return TextTable([">Group", "Relation", ">Pixels", ">Size", "Picture", "Edit"], rows)
+    return TextTable([">Group", "Relation", ">Pixels", ">Size", "File", "Matches", "Note"], rows)
+
+
+def note_on(member: "Member", group: "Group") -> str:
+    """Say why a member is the best or how it differs from it, and what it belongs with."""
+    companions = ", ".join(path.name for path in member.companions)
+    notes = [
+        group.reason if member is group.best else member.edit,
+        "a link" if member.is_link else "",
+        f"belongs with {companions}" if companions else "",
+    ]
+    return "; ".join(filter(None, notes))
+
+
+def marks_table(marks: Sequence["Mark"]) -> TextTable:
+    """Tabulate marks of "not duplicates", with one row for each file."""
+    rows: list[list[object]] = []
+    for number, mark in enumerate(marks, 1):
+        for place, (file, other) in enumerate(zip_longest(mark.files, mark.apart_from)):
+            paths = (shortened(each.path) if each else "" for each in (file, other))
+            rows.append(["" if place else number, *paths])
+    return TextTable([">Mark", "Not duplicates", "Of"], rows)
 
 
 def spares_table(files: Sequence["Spare"]) -> TextTable:

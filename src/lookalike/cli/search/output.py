@@ -102,7 +102,7 @@ def _draw(
 
     at_hand = [path.expanduser() for path in examples if path.expanduser().exists()]
     shown = [read_picture(path, query.box()) for path in at_hand]
-    title = " + ".join([*(path.name for path in examples), *query.words()])
+    title = " + ".join([*(path.name for path in examples), *query.words()]) or "Newest first"
     save_picture(contact_sheet(hits, collection.preview, shown, title), sheet)
     say(f"Wrote {sheet}")
 

@@ -11,9 +11,10 @@ from lookalike.duplicates.cleaning.emptying import plan_emptying
 from lookalike.duplicates.cleaning.planning import Choice, Judged, Lesser, Planner
 from lookalike.duplicates.cleaning.plans import Plan
 from lookalike.duplicates.finding import find_duplicates
-from lookalike.duplicates.groups import Group, Member
+from lookalike.duplicates.groups import Member
 from lookalike.duplicates.identical import find_identical
-from lookalike.duplicates.identical_groups import check_present, pictures_and_films, wanted
+from lookalike.duplicates.identical_groups import check_present, pictures_and_films
+from lookalike.duplicates.marks import wanted_twins
 from lookalike.errors import InputError
 from lookalike.indexing.update import Progress
 from lookalike.pictures.spelling import true_path
@@ -32,6 +33,7 @@ def plan_cleaning(
     """Do the work of `Collection.clean`, whose arguments these are."""
     check_type("copies", copies, bool, "True or False")
     check_type("empty", empty, bool, "True or False")
+    check_type("chosen", chosen, list | tuple | None, "lists of members")
     folders, kept = present_folders(library), _kept_paths(keep)
     if empty and (copies or kept or chosen is not None):
         raise InputError("empty takes all that is held; give it without copies, keep or chosen")
@@ -40,7 +42,7 @@ def plan_cleaning(
     planner = Planner(folders, list(map(Path, kept)))
     if chosen is None:
         _add_found(planner, library, exclude, copies, kept, progress)
-    for files in listed("chosen", chosen, list | tuple | Group, "lists of members"):
+    for files in chosen or ():
         planner.add(_chosen(listed("chosen", files, PictureFile, "lists of members")))
     return planner.plan()
 
@@ -81,18 +83,29 @@ def _add_found(
                 planner.add(_judged_group([x for x in group if os.fspath(x) in stamps]))
     for same in find_identical(sizes, progress):
         files = [Judged(Path(path), same.size, same.sha256) for path in same.paths]
-        planner.add(Choice(files), map(Path, wanted(library.database, same)))
+        marked = wanted_twins(library.database, bytes.fromhex(same.sha256), same.paths)
+        planner.add(Choice(files), map(Path, marked))
 
 
 def _judged_group(members: Sequence[Member]) -> Choice:
     best, *others = members
     equals, lesser = [_judged(best)], []
     for member in others:
-        if member.relation == "identical" and not member.edit:
+        if member.same_as == best.path:
             equals.append(_judged(member))
+        elif doubt := _doubt_about(member):
+            lesser.append(Lesser(_judged(member), doubt, is_spare=False))
         else:
-            lesser.append(Lesser(_judged(member), f"it is not just worse: {member.edit}", False))
+            lesser.append(_lesser(member, best, member.edit or "worse"))
     return Choice(equals, lesser)
+
+
+def _doubt_about(copy: Member) -> str | None:
+    if copy.companions:
+        return f"it belongs with {copy.companions[0].name}"
+    if not copy.only_worse:
+        return f"it is not just worse: {copy.edit}"
+    return None if copy.best_is_original else "it is not clear which is the original"
 
 
 def _chosen(files: Sequence[PictureFile]) -> Choice:
