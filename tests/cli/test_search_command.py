@@ -65,6 +65,14 @@ def test_filters_alone_list_the_newest_with_their_facts(run, folder, tmp_path):
     assert "Tuscany" in rows[0]["place"] and (tmp_path / "sheet.png").exists()
 
 
+def test_weak_hits_are_given_and_called_weak_unless_matches_are_asked_for(run, indexed, tmp_path):
+    Image.new("RGB", (200, 200), "navy").save(tmp_path / "blank.png")
+    search = ("search", "blank.png", "--in", *indexed.folders, "-k", 3)
+    closest, good = run(*search), run(*search, "--matches", "--sort", "date")
+    assert len(closest.stdout.splitlines()) == 3 and not good.stdout
+    assert "no good match" in closest.stderr and "no good match" in good.stderr
+
+
 def test_a_pipe_gets_utf_8_whatever_the_code_page(run, folder, indexed):
     shutil.copy(folder / "0.png", folder / "写真.png")
     assert "写真.png" in run("duplicates", folder, env={"PYTHONIOENCODING": "cp1252"}).stdout

@@ -16,6 +16,12 @@ from lookalike.reports.text import counted, printable
 if TYPE_CHECKING:
     from lookalike import Status
 
+_FIRST_MODEL = "google/siglip-base-patch16-224"
+_MOVE_ON = (
+    "For --inside and words in other languages, run: "
+    "lookalike index FOLDER --model google/siglip2-base-patch16-224"
+)
+
 
 def index(
     folders: options.Folders,
@@ -70,6 +76,7 @@ def _notes(entry: "Status") -> list[str]:
         f"Excluded: {', '.join(entry.exclude)}" if any(entry.exclude) else "",
         f"Passes that are skipped: {', '.join(entry.skip)}" if entry.skip else "",
         work_left(entry.left),
+        _MOVE_ON if entry.model == _FIRST_MODEL else "",
     ]
     return list(filter(None, notes))
 

@@ -39,9 +39,8 @@ def notes_on(hit: "Hit") -> list[str]:
 
 
 def reason_for(hit: "Hit") -> str:
-    """Say why a file is a hit, in the method's words or else by its relation."""
-    relations = {"identical": "identical", "copy": f"copy: {hit.edit}"}
-    return hit.reason or relations.get(hit.relation, "")
+    """Say why a file is a hit, and how a copy was edited."""
+    return f"{hit.reason}: {hit.edit}" if hit.edit and hit.edit not in hit.reason else hit.reason
 
 
 def clock_time(seconds: float) -> str:

@@ -68,7 +68,7 @@ def _tally(hits: Sequence[Hit]) -> str:
     weak = sum(map(is_weak, hits))
     if not weak:
         return counted(len(hits), "hit")
-    good = f"{len(hits) - weak} good" if weak < len(hits) else "No good match"
+    good = f"{len(hits) - weak} of {len(hits)} match well" if weak < len(hits) else "No good match"
     return f"{good}; the pale pictures are weak matches."
 
 

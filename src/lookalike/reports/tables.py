@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _PIPE_WIDTH = 10_000
 """Wide enough that no path in a file or a pipe is folded."""
+_SENTENCES, _LEAST_SENTENCE_WIDTH = ("Why", "Note"), 16
 
 
 class TextTable(NamedTuple):
@@ -32,20 +33,31 @@ class TextTable(NamedTuple):
     def write(self, stream: TextIO) -> None:
         """Lay the table out to the width of `stream`. Every cell is shown as plain text."""
         from rich import box, console, table, text
+        from rich.cells import cell_len
 
+        out = console.Console(file=stream, width=None if stream.isatty() else _PIPE_WIDTH)
+        columns = [
+            (name, [printable(cell) for cell in cells])
+            for name, *cells in zip(self.columns, *self.rows, strict=True)
+            if any(cell != "" for cell in cells)
+        ]
+        # Sentences wrap first, so that a path is folded only where it must be.
+        rigid = ([name, *cells] for name, cells in columns if name not in _SENTENCES)
+        room = out.width - sum(max(map(cell_len, cells)) + 2 for cells in rigid)
         grid = table.Table(
             box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
         )
-        used = [i for i in range(len(self.columns)) if any(row[i] != "" for row in self.rows)]
-        for name in (self.columns[i] for i in used):
+        for name, _ in columns:
             right = name.startswith(">")
-            header = text.Text(printable(name.removeprefix(">")))
             grid.add_column(
-                header, justify="right" if right else "left", overflow="fold", no_wrap=right
+                text.Text(printable(name.removeprefix(">"))),
+                justify="right" if right else "left",
+                overflow="fold",
+                no_wrap=right,
+                max_width=max(room, _LEAST_SENTENCE_WIDTH) if name in _SENTENCES else None,
             )
-        for row in self.rows:
-            grid.add_row(*(text.Text(printable(row[i])) for i in used))
-        out = console.Console(file=stream, width=None if stream.isatty() else _PIPE_WIDTH)
+        for row in zip(*(cells for _, cells in columns), strict=True):
+            grid.add_row(*map(text.Text, row))
         if self.title:
             out.print(text.Text(printable(self.title), "bold"))
         out.print(grid)

@@ -65,6 +65,6 @@ def search(
     if each:
         print_each(collection, examples, arguments, output.csv)
     else:
-        is_dated = filters.concerns_capture()
+        is_dated = query.sort == "date" or filters.concerns_capture()
         is_dated |= not examples and not query.words()
         output.give(collection.search(examples, **arguments), collection, examples, query, is_dated)

@@ -62,7 +62,7 @@ class OutputOptions:
         """Print the hits of one search, and draw and copy them if that was asked for."""
         self._print(hits, " + ".join([*map(str, examples), *query.words()]), is_dated)
         if not hits:
-            say("No pictures found.")
+            say("There is no good match." if query.matches else "No pictures found.")
         elif all(map(is_weak, hits)):
             say("There is no good match; these are only the closest.")
         if self.sheet:

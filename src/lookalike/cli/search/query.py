@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import BadParameter, Option
 
@@ -17,7 +17,14 @@ class QueryOptions:
     """All of a query but its examples and filters."""
 
     text: Annotated[
-        list[str] | None, Option(metavar="WORDS", help="What the pictures should show.")
+        list[str] | None,
+        Option(
+            metavar="WORDS",
+            help='What the pictures show, or what is written in them. "Quoted words" must be.',
+        ),
+    ] = None
+    without: Annotated[
+        list[str] | None, Option(metavar="WORDS", help="What they should not show.")
     ] = None
     unlike: Annotated[
         list[Path] | None, Option(metavar="PICTURE", help="A picture to keep away from.")
@@ -26,6 +33,9 @@ class QueryOptions:
         list[str] | None,
         Option(metavar="X,Y,W,H", help="A part of the example, in its upright pixels."),
     ] = None
+    inside: Annotated[
+        bool, Option("--inside", help="Find pictures that contain it somewhere, and say where.")
+    ] = False
     colour: Annotated[
         list[str] | None,
         Option("--colour", "--color", metavar="HEX", help="A colour that they should have."),
@@ -51,6 +61,11 @@ class QueryOptions:
         list[str] | None, Option("--set", metavar="OPTION=VALUE", help="An option of the method.")
     ] = None
     k: Annotated[int, Option("-k", metavar="N", min=0, help="How many hits.")] = 20
+    matches: Annotated[bool, Option("--matches", help="Give only good matches.")] = False
+    sort: Annotated[
+        Literal["score", "date"],
+        Option(metavar="score|date", help="Order the hits best first, or newest first."),
+    ] = "score"
     distinct: Annotated[bool, Option("--distinct", help="Fold copies into their best hit.")] = False
 
     def arguments(self, collection: "Collection") -> dict[str, Any]:
@@ -59,6 +74,10 @@ class QueryOptions:
         return {
             "k": self.k,
             "text": only_one(self.text, "--text"),
+            "without": only_one(self.without, "--without"),
+            "inside": self.inside,
+            "matches": self.matches,
+            "sort": self.sort,
             "unlike": self.unlike,
             "region": self.box(),
             "colour": only_one(self.colour, "--colour"),
