@@ -21,7 +21,9 @@ def test_an_unplugged_folder_is_searched_offline_and_comes_back_whole(
     hits = Collection(folder).search(folder / "0.png")
     assert [hit.offline for hit in hits] == [True] * 5
     assert indexed.preview(hits[0]).startswith(b"\xff\xd8")
-    away.replace(folder)
+    if leaves_mount_point:
+        folder.rmdir()
+    away.rename(folder)
     assert indexed.update().described == 0
     assert [hit.offline for hit in indexed.search(scene(9))] == [False] * 6
 

@@ -1,3 +1,4 @@
+import gc
 import random
 import sqlite3
 import subprocess
@@ -73,9 +74,11 @@ def test_two_indexers_and_a_searcher_work_at_once(folder, indexed, fresh, assert
 
 
 @pytest.mark.parametrize("damage", ["delete", "shorten", "overwrite"])
-def test_a_damaged_derived_file_is_rebuilt(damage, folder, indexed, home):
-    expected = names(indexed.search(scene(9)))
+def test_a_damaged_derived_file_is_rebuilt(damage, folder, home):
+    Collection(folder, profile="classic").update()
+    expected = names(Collection(folder).search(scene(9)))
     for index in range(0, 15, 2):
+        gc.collect()  # Windows would not let go of a file that is still mapped.
         path = sorted(x for x in home.rglob("*.bin") if x.stat().st_size)[index]
         size = path.stat().st_size
         path.unlink()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lookalike.arrays import Floats
-from lookalike.pictures.picture import Picture
+from lookalike.pictures.picture import Picture, Squeeze
 
 
 class Parts(NamedTuple):
@@ -53,6 +53,8 @@ class Encoder:
             gives none; `inside` then refuses.
         calibration: What its cosines mean. Without it, a search by words has no confidence, and
             one by example takes most pairs of the collection to be unrelated.
+        squeeze: Gives the resampling that `embed_pictures` asks `Picture.shared` for. Indexing
+            then has its worker processes do that. None to do it all in `embed_pictures`.
     """
 
     id: str
@@ -62,3 +64,4 @@ class Encoder:
     prepare: Callable[[], object] | None = None
     embed_parts: Callable[[Sequence[Picture]], Parts] | None = None
     calibration: Calibration | None = None
+    squeeze: Callable[[], Squeeze] | None = None

@@ -19,7 +19,7 @@ from lookalike.arrays import Array, Floats
 from lookalike.encoders.cache import cached_array, cached_file
 from lookalike.encoders.encoder import Parts
 from lookalike.encoders.weights import Weights
-from lookalike.pictures.picture import Picture
+from lookalike.pictures.picture import Picture, Squeeze
 
 if TYPE_CHECKING:
     from lookalike.encoders.runtime import Session
@@ -70,6 +70,10 @@ class Siglip:
         """Download, build and load what `embed_pictures` needs."""
         self._session("image")
 
+    def squeeze(self) -> Squeeze:
+        """How a picture becomes the image tower's input."""
+        return Squeeze(self._session("image").shape[1:3], _RESAMPLING[self.weights.generation])
+
     def embed_pictures(self, pictures: Sequence[Picture]) -> Floats:
         """(n, dimensions) unit vectors."""
         return np.stack([outputs[0] for outputs in self._outputs(pictures)])
@@ -103,13 +107,11 @@ class Siglip:
     def _outputs(self, pictures: Sequence[Picture]) -> list[tuple[Floats, ...]]:
         """What the image tower gives for each picture. It is kept while the picture lives."""
         session = self._session("image")
-        size, resampling = session.shape[1:3], _RESAMPLING[self.weights.generation]
-        known = _known_outputs(session)
+        known, squeeze = _known_outputs(session), self.squeeze()
         new = [picture for picture in pictures if picture not in known]
         for start in range(0, len(new), _BATCH):
             batch = new[start : start + _BATCH]
-            squeezed = (Image.fromarray(x.rgb).resize(size, resampling) for x in batch)
-            outputs = session.outputs(np.stack([np.asarray(image) for image in squeezed]))
+            outputs = session.outputs(np.stack([picture.shared(squeeze) for picture in batch]))
             known.update(zip(batch, zip(*outputs, strict=True), strict=True))
         return [known[picture] for picture in pictures]
 

@@ -81,6 +81,7 @@ def load_encoder(
         siglip.prepare,
         siglip.embed_parts if parts else None,
         CALIBRATIONS.get((weights.name, profile)),
+        siglip.squeeze,
     )
 
 

@@ -28,10 +28,16 @@ def describe_files(paths: Sequence[str], recipe: Recipe, needs: Sequence[Needs])
     descriptions: dict[int, Description] = {}
     pictures: dict[int, Picture] = {}
     errors: dict[int, Exception] = {}
+    squeeze = recipe.encoder.squeeze() if recipe.encoder and recipe.encoder.squeeze else None
     for number, path in enumerate(paths):
         try:
             descriptions[number], picture = run_in_worker(
-                describe_file, path, needs[number], recipe.fingerprints, recipe.keypoint_side
+                describe_file,
+                path,
+                needs[number],
+                recipe.fingerprints,
+                recipe.keypoint_side,
+                squeeze,
             )
         except (UnreadablePicture, OSError, MemoryError) as error:
             errors[number] = error

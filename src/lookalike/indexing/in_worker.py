@@ -7,7 +7,7 @@ from lookalike.errors import UnreadablePicture
 from lookalike.indexing.describing import built_in_values
 from lookalike.pictures.decode import decode
 from lookalike.pictures.facts import read_facts
-from lookalike.pictures.picture import Picture
+from lookalike.pictures.picture import Picture, Squeeze
 from lookalike.pictures.signature import is_signed_file
 from lookalike.store.description import FACTS, Description, Header
 
@@ -29,7 +29,7 @@ class Needs(NamedTuple):
 
 
 def describe_file(
-    path: str, needs: Needs, everything: frozenset[str], keypoint_side: int
+    path: str, needs: Needs, everything: frozenset[str], keypoint_side: int, squeeze: Squeeze | None
 ) -> tuple[Description, Picture | None]:
     """Read a file's facts, decode it and describe it, as far as each is needed.
 
@@ -38,6 +38,7 @@ def describe_file(
         needs: What to compute.
         everything: What to compute instead if today's decoder gives other pixels than the last.
         keypoint_side: The size at which keypoints are sought.
+        squeeze: What the encoder will ask of the picture, if that is known.
 
     Returns:
         What could be computed here, and the picture if the calling process must do the rest.
@@ -64,4 +65,6 @@ def describe_file(
         raise UnreadablePicture(f"it cannot be described: {error!r:.160}") from error
     header = Header(picture.pixel_hash, *picture.size, picture.format, picture.alpha is not None)
     bare = replace(picture, _shared={}) if wanted - values.keys() else None
+    if bare and squeeze:
+        bare.shared(squeeze)
     return Description(header, facts, values, is_redone), bare

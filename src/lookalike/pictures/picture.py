@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar, cast
 
 import cv2
+import numpy as np
+from PIL import Image
 
 from lookalike.arrays import Pixels
 
@@ -63,6 +65,21 @@ class Picture:
         if function not in self._shared:
             self._shared[function] = function(self)
         return cast(T, self._shared[function])
+
+
+class Squeeze(NamedTuple):
+    """Resamples a picture to a model's input. Give it to `Picture.shared`.
+
+    Attributes:
+        size: Width and height.
+        resampling: The filter that the model was trained with.
+    """
+
+    size: tuple[int, int]
+    resampling: Image.Resampling
+
+    def __call__(self, picture: Picture) -> Pixels:
+        return np.asarray(Image.fromarray(picture.rgb).resize(self.size, self.resampling))
 
 
 def fitted(size: tuple[float, float], side: int) -> tuple[int, int]:
