@@ -5,13 +5,15 @@ from pathlib import Path
 import typer
 
 from lookalike.cli.main import app
+from lookalike.reports.spreadsheet import GROUP_COLUMNS, HIT_COLUMNS
 
 PAGE = Path(__file__).with_name("commands.md")
-INTRODUCTION = """# Commands
+INTRODUCTION = f"""# Commands
 
 `make docs` writes this page from `--help`.
 
-Commands that read a folder first bring its index up to date. Several folders form one collection.
+Commands that read a folder first index its new pictures. Writing and films are read by `index` and
+`serve` alone; the other commands say what is left. Several folders form one collection.
 Results go to stdout, and progress and messages to stderr. Nothing prompts. The exit status is 0 on
 success, also with skipped files or no hits; 1 on an error; 2 on wrong usage; and 130 after Ctrl-C.
 
@@ -39,6 +41,17 @@ Whatever goes to a file or a pipe is UTF-8. In CSV, text that a spreadsheet coul
 gets an apostrophe before it, also after a semicolon, tab or line break within a name. JSON and
 `--null` give exact paths.
 
+## What `search` prints
+
+In a terminal, a table with each hit's confidence and reason, in which weak hits are marked. In a
+pipe, one path on each line. If no hit is a good match, a line on stderr says so.
+
+| CSV of | Columns |
+| --- | --- |
+| `search` | {", ".join(HIT_COLUMNS)} |
+| `duplicates` | {", ".join(GROUP_COLUMNS)} |
+| `duplicates --against` | The same, then match (the file on the other side) and score |
+
 ## Many searches at once
 
 ```sh
@@ -46,9 +59,9 @@ lookalike search --each new/ --in ~/Pictures -k 3 --csv > matches.csv
 find new -name '*.jpg' -print0 | lookalike search --each --in ~/Pictures > matches.jsonl
 ```
 
-Each example gives one line, `{"example": PATH, "hits": [...]}`, or with `--csv` one row for each
-hit. Paths on stdin end in a line break or NUL. An example that cannot be read is named on stderr,
-and its line has an `error` and no hits; the command fails only if none can be read.
+Each example gives one line, `{{"example": PATH, "hits": [...]}}`, or with `--csv` one row for
+each hit. Paths on stdin end in a line break or NUL. An example that cannot be read is named on
+stderr, and its line has an `error` and no hits; the command fails only if none can be read.
 """
 
 

@@ -83,9 +83,9 @@ def hits_table(hits: Sequence["Hit"], dated: bool = False) -> TextTable:
     if shows_evidence(hits):
         columns[">Score"] = [f"{hit.score:.3f}" for hit in hits]
         for family, evidence in hits[0].evidence.items():
-            shares = [hit.evidence.get(family, {}).get("percentile") for hit in hits]
+            shares = [hit.evidence.get(family) for hit in hits]
             header = f">{family} {evidence['weight']:.0%}"
-            columns[header] = ["" if share is None else f"{share:.0f}" for share in shares]
+            columns[header] = [f"{share['percentile']:.0f}" if share else "" for share in shares]
     if dated:
         columns[">Date"] = [hit.date.isoformat(" ", "minutes") for hit in hits]
     columns["Picture"] = list(map(_named, hits))
