@@ -38,8 +38,8 @@ def test_the_python_reference_is_current():
     assert text("reference").split() == write_reference.reference().split(), "run `make docs`"
 
 
-def test_every_route_is_documented(classic):
-    assert not missing(create_app(classic, None).openapi()["paths"], "web")
+def test_every_route_is_documented():
+    assert not missing(create_app(None).openapi()["paths"], "web")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

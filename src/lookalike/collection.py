@@ -33,6 +33,7 @@ from lookalike.duplicates.groups import Group
 from lookalike.duplicates.identical_groups import identical_groups
 from lookalike.duplicates.leaks import find_leaks
 from lookalike.duplicates.marks import Mark
+from lookalike.duplicates.ordering import by_preference
 from lookalike.duplicates.shots import find_shots
 from lookalike.encoders.encoder import Encoder
 from lookalike.errors import InputError
@@ -342,6 +343,15 @@ class Collection:
         other = (against if isinstance(against, Collection) else Collection(against)).folders
         view = self._library.joined_with(other).view()
         return Gallery(find_leaks(view, self.folders, other, progress))
+
+    def by_preference(self, files: Sequence[PictureFile]) -> list[PictureFile]:
+        """Sort copies of one picture as `duplicates` would: the best one to keep comes first.
+
+        Args:
+            files: Such as a hit and its `copies`. Those that cannot be read come last.
+        """
+        files = listed("files", files, PictureFile, "members or hits")
+        return Gallery(by_preference(self._library.view(), files))
 
     def mark_distinct(
         self, files: marks.Files, distinct: bool = True, *, apart_from: marks.Files = ()

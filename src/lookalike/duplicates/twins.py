@@ -1,7 +1,7 @@
 """Gather the identical files of a collection, so that each picture is compared once."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Container, Hashable, Iterable
 from functools import cache
 from pathlib import Path
 
@@ -20,15 +20,17 @@ Twins = dict[int, list[File]]
 """Identical files, under the row of the first, which is the one to keep."""
 
 
-def twins_in(view: View, keep_links: bool = False) -> Twins:
+def twins_in(view: View, keep_links: bool = False, paths: Container[str] | None = None) -> Twins:
     """The files that are there now as they were indexed. An offline file is nobody's duplicate.
 
     Args:
         view: The collection.
         keep_links: Whether several links to one file count as several files.
+        paths: The only files to look at. By default all.
     """
     files, rows = view.listing
     row_of = {file.content: row for file, row in zip(files, rows.tolist(), strict=True)}
+    files = files if paths is None else [file for file in files if file.path in paths]
     by_key: dict[Hashable, list[File]] = {}
     for file in map(_with_facts, filter(is_current, files)):
         by_key.setdefault(identity_key(file.hash, file.pixel_hash, file.facts), []).append(file)
