@@ -54,6 +54,8 @@ class History:
 
     def edit(self, likely=()):
         """What a user might do at any time, and most harmfully to a file of a plan."""
+        if not self.in_place():
+            self.add()
         files = list(self.in_place())
         path = self.random.choice([x for x in likely if x in files] or files)
         kind = self.random.choice(["add", "add", "rewrite", "delete", "move", "link", "relink"])
