@@ -6,6 +6,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("LOOKALIKE_DATA", ROOT.parent / "shared" / "data")).resolve()
 SETS = ("clipart", "logos", "photos", "shapes", "textures")
+FEW_MATCH_SETS = ("scenes", "covers", "products", "emoji", "things")
 FOLDERS = [DATA / name for name in SETS]
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from data import FOLDERS, SETS, print_head
 from edits import flat
-from quality import indexed, row
+from labelled import indexed, row
 from safetensors import safe_open
 
 from lookalike.cores import usable_cores

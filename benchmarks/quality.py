@@ -1,128 +1,166 @@
-"""Mean average precision on the five sets: every method, and `auto` under harder conditions.
+"""The quality of ranking on the ten labelled sets.
 
-python benchmarks/quality.py [methods] [conditions] [feedback] [search]
+python benchmarks/quality.py [--every N] [search] [evidence] [together] [profiles] [methods]
+    [conditions] [feedback]
+
+A cell is mean average precision / the share of first hits that are right. With `--every N`, only
+every Nth picture is a query.
 """
 
-import sys
-from dataclasses import replace
-from functools import cache
+import argparse
+from dataclasses import dataclass, replace
 
 import numpy as np
-from data import FOLDERS, SETS, print_head, print_row
+from data import FEW_MATCH_SETS, SETS, print_head, print_row
+from labelled import (
+    from_outside,
+    indexed,
+    labelled,
+    members,
+    paired_row,
+    part,
+    precision,
+    row,
+    scored,
+)
 
-from lookalike import Auto, Collection, Descriptor, Plain, Query, cosine
+from lookalike import Auto, Plain, Query, best_first
 from lookalike.descriptors.distances import unit
 from lookalike.descriptors.table import CLASSIC
 from lookalike.evaluation.metrics import average_precision
-from lookalike.ranking import auto
-from lookalike.ranking.methods import METHODS
-from lookalike.ranking.neighbours import with_lists
-from lookalike.ranking.query import Example
+from lookalike.ranking.methods import METHODS, make_ranker
 
 MEANING, AUTO = Plain("meaning"), Auto()
-STAGES = {
-    "`meaning` alone": MEANING,
-    "`meaning` and fusion": Auto(graph=False),
-    "`meaning` and the graph": Auto(fusion=False),
-    "`auto`": AUTO,
-}
+GROUPS = (FEW_MATCH_SETS, SETS)
 
 
-@cache
-def indexed(profile, *folders):
-    collection = Collection(*folders, profile=profile)
-    collection.update()
-    return collection
+def centred(snapshot):
+    return unit(snapshot.vectors["meaning"] - snapshot.vectors["meaning"].mean(0))
 
 
-def labelled(*folders):
-    """A snapshot in order of content hash, and each row's class."""
-    view = indexed("best", *folders)._library.view()
-    files, rows = view.listing
-    _, first = np.unique(view.snapshot.order[rows], return_index=True)
-    classes = np.unique([files[i].path.rpartition("/")[0] for i in first], return_inverse=True)[1]
-    return view.snapshot.subset(rows[first]), classes
+def walks(snapshot, neighbours=10, damping=0.9):
+    """Diffusion on the mutual-neighbour graph, with cubed cosines: Iscen et al., 2017."""
+    cosines = snapshot.cached(centred) @ snapshot.cached(centred).T
+    np.fill_diagonal(cosines, 0)
+    is_near = cosines >= np.sort(cosines, 1)[:, [-neighbours]]
+    edges = np.maximum(cosines, 0) ** 3 * is_near
+    mutual = edges * is_near.T
+    root = (mutual.sum(1) + 1e-9) ** -0.5
+    return edges @ np.linalg.inv(np.eye(len(root)) - damping * root * mutual * root[:, None])
 
 
-def part(snapshot, classes, mask):
-    return with_lists(snapshot.subset(np.flatnonzero(mask))), classes[mask]
+@dataclass(frozen=True)
+class Peer:
+    """The usual remedies, on the embedding less the collection's mean. Queries are members."""
+
+    expanded: int = 0
+    diffusion: tuple = ()
+
+    def rank(self, query, snapshot, candidates=None, k=None):
+        vectors, own = snapshot.cached(centred), query.likes[0].row
+        scores = vectors @ vectors[own]
+        if self.expanded:  # Alpha query expansion with alpha 3: Radenovic et al., 2018.
+            first = np.argsort(-scores)[: self.expanded + 1]
+            scores = vectors @ (np.maximum(scores[first], 0) ** 3 @ vectors[first])
+        if self.diffusion:
+            scores = snapshot.cached(walks, *self.diffusion)[own] + 1e-9 * scores
+        return best_first(snapshot, snapshot.live, scores, {}, k)
 
 
-def precision(ranker, snapshot, classes, queries=None):
-    def score(example, label):
-        rows = ranker.rank(Query([example]), snapshot).rows
-        return average_precision(classes[rows[rows != example.row]] == label)
-
-    queries = queries or [(snapshot.example(row), classes[row]) for row in snapshot.live]
-    return np.mean([score(*query) for query in queries])
+def measured(ranker, name, every, profile="best", change=lambda snapshot: snapshot):
+    snapshot, classes = labelled(name, profile=profile)
+    snapshot = change(snapshot)
+    return precision(ranker, snapshot, classes, members(snapshot, classes, snapshot.live[::every]))
 
 
-def row(title, values):
-    print_row(title, *values, np.mean(values))
+def through_search(name, every):
+    collection = indexed("best", name)
+    files = sorted(collection.pictures(), key=lambda file: file.sha256)[::every]
+    searches = ((file, collection.search(file, None)) for file in files)
+    gains = (np.array([x.path.parent == file.path.parent for x in hits]) for file, hits in searches)
+    return np.mean(list(map(scored, gains)), 0)
 
 
-def methods():
-    others = {f"`{name}`": name for name in METHODS if name not in ("auto", "weighted")}
-    alone = {f"`{each.name}` alone": each.name for each in CLASSIC}
-    classic = {"`classic`: fusion": Auto(graph=False), "`classic`: `auto`": AUTO}
-    fast = {"`fast`: `meaning` alone": MEANING, "`fast`: `auto`": AUTO}
-    nearest = {}
+def search(every):
+    """Through `Collection.search`, which also verifies copies."""
+    for names in GROUPS:
+        print_head("", *names, "Mean")
+        paired_row("`Collection.search`", [through_search(name, every) for name in names])
+        paired_row("Centred cosine", [measured(Peer(), name, every) for name in names])
+
+
+def evidence(every):
+    """What each kind of evidence adds, and the peers."""
+
+    def base_alone(snapshot):
+        return replace(snapshot, tuning=replace(snapshot.tuning, weights={}))
+
+    rows = {
+        "Plain cosine": (MEANING,),
+        "Centred cosine": (Peer(),),
+        "Alpha query expansion, 3 neighbours": (Peer(expanded=3),),
+        "Alpha query expansion, 20": (Peer(expanded=20),),
+        "Plain diffusion, 5 neighbours": (Peer(diffusion=(5, 0.9)),),
+        "Plain diffusion, 40": (Peer(diffusion=(40, 0.99)),),
+        "Whitening": (Auto(fusion=False, graph=False),),
+        "and the graphs": (Auto(fusion=False),),
+        "and keypoints": (AUTO, base_alone),
+        "and the classic descriptors: `auto`": (AUTO,),
+    }
+    for names in GROUPS:
+        print_head("", *names, "Mean")
+        for title, (ranker, *change) in rows.items():
+            paired_row(title, [measured(ranker, name, every, "best", *change) for name in names])
+
+
+def together(every):
+    """The same queries in their own set, and with all ten sets in one folder."""
+    snapshot, classes = labelled(*FEW_MATCH_SETS, *SETS)
+    for names in GROUPS:
+        asked = [labelled(name)[0].order[::every] for name in names]
+        rows = [np.flatnonzero(np.isin(snapshot.order, order)) for order in asked]
+        print_head("", *names, "Mean")
+        paired_row("Alone", [measured(AUTO, name, every) for name in names])
+        queries = [members(snapshot, classes, each) for each in rows]
+        paired_row("In one folder", [precision(AUTO, snapshot, classes, x) for x in queries])
+
+
+def profiles(every):
+    for names in GROUPS:
+        print_head("", *names, "Mean")
+        for profile in ("fast", "classic"):
+            paired_row(f"`{profile}`", [measured(AUTO, name, every, profile) for name in names])
+
+
+def methods(every):
+    """The papers' methods, the rules of fusion, and each descriptor alone."""
+    names = [x for x in METHODS if x not in ("auto", "weighted")] + [x.name for x in CLASSIC]
     print_head("mAP", *SETS, "Mean")
-    for profile, rankers in (
-        ("best", STAGES | others),
-        ("fast", fast),
-        ("classic", classic | alone),
-    ):
-        for title, ranker in rankers.items():
-            scores = [indexed(profile, x).evaluate({"": ranker}).methods[""] for x in FOLDERS]
-            row(title, [each["map"] for each in scores])
-            nearest[title] = [each["nn_accuracy"] for each in scores]
-    print_head("Precision at 1", *SETS, "Mean")
-    for title in ("`meaning` alone", "`auto`"):
-        row(title, nearest[title])
+    for name in names:
+        ranker = make_ranker(name, labelled(SETS[0])[0].descriptors)
+        row(f"`{name}`", [measured(ranker, each, every)[0] for each in SETS])
 
 
 def places_in_class(classes):
     return np.array([(classes[:row] == label).sum() for row, label in enumerate(classes)])
 
 
-def held_out(ranker, snapshot, classes):
+def held_out(ranker, snapshot, classes, every):
     out = places_in_class(classes) % 5 == 0
-    queries = [(Example(snapshot.example(x).vectors), classes[x]) for x in np.flatnonzero(out)]
+    queries = [(from_outside(snapshot, x), classes[x]) for x in np.flatnonzero(out)[::every]]
     return precision(ranker, *part(snapshot, classes, ~out), queries)
 
 
-def four_a_class(ranker, snapshot, classes):
-    draws = places_in_class(classes) // 4
-    return np.mean([precision(ranker, *part(snapshot, classes, draws == x)) for x in range(3)])
+def four_a_class(ranker, snapshot, classes, every):
+    snapshot, classes = part(snapshot, classes, places_in_class(classes) < 4)
+    return precision(ranker, snapshot, classes, members(snapshot, classes, snapshot.live))
 
 
-def with_noise(snapshot):
-    random, names = np.random.default_rng(0), [f"noise-{number}" for number in range(10)]
-    descriptors = {name: Descriptor(name, name, None, cosine) for name in names}
-    vectors = {name: unit(random.standard_normal((len(snapshot.live), 32))) for name in names}
-    descriptors["meaning"], vectors["meaning"] = (
-        x["meaning"] for x in (snapshot.descriptors, snapshot.vectors)
-    )
-    return with_lists(replace(snapshot, descriptors=descriptors, vectors=vectors))
-
-
-def conditions():
-    sets = [labelled(folder) for folder in FOLDERS]
-    print_head("mAP", *SETS, "Mean")
+def conditions(every):
+    print_head("", *SETS, "Mean")
     for title, protocol in (("A fifth held out", held_out), ("Four a class", four_a_class)):
-        for name, ranker in (("`meaning`", MEANING), ("`auto`", AUTO)):
-            row(f"{title}: {name}", [protocol(ranker, *each) for each in sets])
-    snapshot, classes = labelled(*FOLDERS)
-    snapshot = with_lists(snapshot)
-    print_head("The five sets in one folder", "mAP")
-    for title, ranker in STAGES.items():
-        print_row(title, precision(ranker, snapshot, classes))
-    noisy = precision(AUTO, with_noise(snapshot), classes)
-    print_row("`auto` on `meaning` and ten descriptors of noise", noisy)
-    auto.WHOLE_GRAPH, usual = 0, auto.WHOLE_GRAPH
-    print_row("`auto` with the regional graph of large folders", precision(AUTO, snapshot, classes))
-    auto.WHOLE_GRAPH = usual
+        for name, ranker in (("plain cosine", MEANING), ("`auto`", AUTO)):
+            paired_row(f"{title}: {name}", [protocol(ranker, *labelled(x), every) for x in SETS])
 
 
 def with_feedback(snapshot, classes, query):
@@ -134,31 +172,19 @@ def with_feedback(snapshot, classes, query):
     return [average_precision(relevant[x]) if relevant[x].any() else np.nan for x in rests]
 
 
-def feedback():
+def feedback(every):
     print_head("mAP beyond the top 20", "Before feedback", "After")
-    for name, folder in zip(SETS, FOLDERS, strict=True):
-        snapshot, classes = labelled(folder)
-        snapshot = with_lists(snapshot)
-        scores = [with_feedback(snapshot, classes, query) for query in snapshot.live[::3]]
+    for name in SETS:
+        snapshot, classes = labelled(name)
+        scores = [with_feedback(snapshot, classes, query) for query in snapshot.live[::every]]
         print_row(name, *np.nanmean(scores, 0))
 
 
-def search():
-    """Through `Collection.search`, which also verifies copies."""
-    scores = []
-    for folder in FOLDERS:
-        collection = indexed("best", folder)
-        lists = ((file, collection.search(file, None)) for file in collection.pictures())
-        gains = [
-            np.array([x.path.parent == file.path.parent for x in hits]) for file, hits in lists
-        ]
-        scores.append(np.mean([[average_precision(x), x[0]] for x in gains], 0))
-    print_head("`Collection.search`", *SETS, "Mean")
-    row("mAP", [each[0] for each in scores])
-    row("Precision at 1", [each[1] for each in scores])
-
-
 if __name__ == "__main__":
-    for table in (methods, conditions, feedback, search):
-        if table.__name__ in sys.argv or len(sys.argv) == 1:
-            table()
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--every", type=int, default=1)
+    parser.add_argument("tables", nargs="*")
+    arguments = parser.parse_args()
+    for table in (search, evidence, together, profiles, methods, conditions, feedback):
+        if table.__name__ in arguments.tables or not arguments.tables:
+            table(arguments.every)

@@ -10,6 +10,7 @@ from lookalike.caching import Cached
 from lookalike.catalogue.files import present
 from lookalike.copies.thumbnail import Thumbnail
 from lookalike.derived.keeper import State
+from lookalike.derived.runs import runs_of
 from lookalike.indexing.describing import PREVIEW, Recipe
 from lookalike.pictures.formats import FILM_FORMATS
 from lookalike.store.database import Database
@@ -42,12 +43,8 @@ class View(Cached):
 
     @cached_property
     def postings(self) -> list[Array]:
-        """The sorted parts of the inverted index of keypoints."""
-        old, new = (
-            self.generation[name] if name in self.generation else np.zeros(0, np.uint64)
-            for name in ("postings", "new postings")
-        )
-        return [old, np.sort(new)]
+        """The sorted runs of the inverted index of keypoints."""
+        return runs_of(self.generation, "postings") or [np.zeros(0, np.uint64)]
 
     @cached_property
     def listing(self) -> tuple[list[File], Rows]:

@@ -8,7 +8,9 @@ import numpy as np
 from lookalike.arrays import Array, Rows
 from lookalike.derived import compressed, matrices
 from lookalike.derived.maps import stored_maps
+from lookalike.derived.part_index import part_index, refresh_part_index
 from lookalike.derived.postings import postings_of
+from lookalike.derived.runs import add_to_runs
 from lookalike.descriptors.keypoints import parse_keypoints
 from lookalike.descriptors.parts import parse_bits, parse_boxes
 from lookalike.indexing.describing import Recipe
@@ -21,12 +23,11 @@ from lookalike.store.database import Database
 from lookalike.store.folders import Scope
 from lookalike.store.results import Results
 
-LAYOUT_VERSION = 2
+LAYOUT_VERSION = 3
 """Raise it when derived arrays change in meaning. They are then built again."""
 
 _LIST_PARTS = ("owners", "neighbours", "distances")
 _BLOCK = 16384
-_MAX_UNSORTED_POSTINGS = 1_000_000
 
 
 def is_current(generation: Generation, scopes: Sequence[Scope], recipe: Recipe) -> bool:
@@ -63,6 +64,8 @@ def refresh(
     draft.notes |= {"recipe": _signature(recipe), "rows": draft.length("contents")}
     if draft.length("contents"):
         _refresh_postings(draft, Results(database), recipe, first_new)
+        if recipe.parts:
+            refresh_part_index(draft)
         _refresh_index(draft, snapshot_of(draft, recipe, base))
         _refresh_lists(
             draft,
@@ -86,7 +89,8 @@ def snapshot_of(generation: Generation, recipe: Recipe, base: Sequence[str]) -> 
         stored = compressed.StoredIndex(key, covered, generation["index"])
         snapshot.index = compressed.CompressedIndex(stored, snapshot)
     if recipe.parts:
-        snapshot.parts = PartTable(generation["part bits"], generation["part boxes"])
+        bits, boxes = generation["part bits"], generation["part boxes"]
+        snapshot.parts = PartTable(bits, boxes, part_index(generation))
     snapshot.calibration = recipe.encoder.calibration if recipe.encoder else None
     snapshot.maps = stored_maps(generation)
     return snapshot
@@ -110,12 +114,7 @@ def _refresh_postings(draft: Draft, results: Results, recipe: Recipe, first_new:
     for start in range(first_new, draft.length("contents"), _BLOCK):
         rows = np.arange(start, min(start + _BLOCK, draft.length("contents")))
         keypoints = stored_keypoints(results, recipe, draft, rows)
-        draft.append("new postings", postings_of(keypoints, start))
-    if draft.length("new postings") > min(_MAX_UNSORTED_POSTINGS, draft.length("postings") // 4):
-        merged = np.concatenate([draft[x] for x in ("postings", "new postings") if x in draft])
-        merged.sort()
-        draft.replace("postings", merged)
-        draft.drop("new postings")
+        add_to_runs(draft, "postings", postings_of(keypoints, start))
 
 
 def _refresh_index(draft: Draft, snapshot: Snapshot) -> None:

@@ -41,10 +41,10 @@ PARTS = {"best": 32, "fast": 16}
 """How many parts SigLIP 2 gives of each picture."""
 
 CALIBRATIONS = {
-    (SIGLIP.name, "best"): Calibration(unrelated=0.5, words=0.085),
-    (SIGLIP.name, "fast"): Calibration(unrelated=0.5, words=0.075),
-    (SIGLIP_2.name, "best"): Calibration(unrelated=0.55, words=0.125),
-    (SIGLIP_2.name, "fast"): Calibration(unrelated=0.6, words=0.115),
+    (SIGLIP.name, "best"): Calibration(unrelated=0.53, words=0.09),
+    (SIGLIP.name, "fast"): Calibration(unrelated=0.54, words=0.086),
+    (SIGLIP_2.name, "best"): Calibration(unrelated=0.55, words=0.126),
+    (SIGLIP_2.name, "fast"): Calibration(unrelated=0.58, words=0.122),
 }
 """By model and profile. `benchmarks/fit.py` measures them."""
 

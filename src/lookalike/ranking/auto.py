@@ -18,6 +18,7 @@ from lookalike.ranking.plain import Plain
 from lookalike.ranking.query import Query
 from lookalike.ranking.ranker import Ranker, Ranking
 from lookalike.ranking.refining import Refined
+from lookalike.ranking.sketched import Sketched
 from lookalike.ranking.snapshot import Snapshot
 from lookalike.ranking.words import Words
 
@@ -75,7 +76,7 @@ class Auto:
         if not query.likes:
             return Words(self.graph) if "meaning" in query.hints else Colour()
         walk = Diffusion(self.by, self.fusion, self.graph)
-        return walk if self.by else Refined(walk, self.fusion, self.graph)
+        return walk if self.by else Sketched(Refined(walk, self.fusion, self.graph))
 
 
 @dataclass(frozen=True)

@@ -16,12 +16,11 @@ from lookalike.ranking.whitening import whitened
 
 NEAR = Reach(damping=0.9, rank_scale=5, contrast_power=1)
 """A walk that stays within a handful of true matches."""
-GAIN = 2.5
-"""What the close-up adds to a score at most. It moves a hit within its kind, not out of it."""
 
 _BASE = ""
 """The name of the whitened base among the descriptors. None of them can have it."""
 _LIST_LENGTH = 24
+_LINKS = 3
 _MATCHED = 20
 """How many of its nearest an example's keypoints are matched against."""
 _FOLLOWED, _MATCHED_ONWARD = 2, 8
@@ -45,6 +44,7 @@ class CloseUp:
         rows: The shortlist.
         plain: (likes, rows) mean distances by the base descriptors, as they are.
         whitened: The same after whitening.
+        usual_whitened: The mean whitened distance between any two nodes.
         points: (likes, rows) counts of matching keypoints; 0 where they were not compared.
     """
 
@@ -63,6 +63,7 @@ class CloseUp:
         between = np.s_[: len(query.likes), self._first :]
         self.plain = np.mean([x[between] for x in base], 0)
         self.whitened, self.points = table[between], points[between]
+        self.usual_whitened = max(float(table.sum()) / (table.size - len(table)), 1e-6)
         self._tables = {_BASE: table * distance_factor(points), **tables}
 
     @cached_property
@@ -91,6 +92,14 @@ class CloseUp:
         lead = (logs.max(1, keepdims=True) - logs) / (np.ptp(logs, axis=1, keepdims=True) + 1e-6)
         liked, unliked = np.split(lead, [len(self._query.likes)])
         return opposed(liked.max(0), unliked.max(0, initial=0))
+
+    def chained(self) -> Floats:
+        """For each row, the longest link in the best short chain to it from a like."""
+        table = self._tables[_BASE]
+        longest, among_rows = table[: len(self._query.likes)].min(0), table[self._first :]
+        for _ in range(_LINKS - 1):
+            longest = np.maximum(longest[self._first :, None], among_rows).min(0)
+        return np.asarray(longest[self._first :])
 
     def walked(self) -> Floats:
         """From 0 to 1, how strongly a short walk from the likes reaches each row."""

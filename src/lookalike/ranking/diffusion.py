@@ -28,7 +28,7 @@ _EXPANDED, _REGION = 120, 1000
 """A region also holds the neighbours of so many of its first rows, up to this size."""
 _FLOOR = 1e-4
 """Where a walk arrives more weakly than this, direct evidence decides."""
-_DIRECT = 0.1
+_DIRECT = 0.05
 """What a standard deviation of direct evidence counts, beside the logarithm of the walk."""
 _DIRECT_WITH_WORDS, _FLOOR_WITH_WORDS = 0.6, 0.05
 """The same where words steer an example. The graph knows nothing of them, so it counts less."""

@@ -17,9 +17,9 @@ from lookalike.ranking.steering import aversion
 
 _RESCORED = 400
 """The rows that are nearest by signs alone are scored again with the vector's own values."""
-_RUNNERS_UP = np.array([0.6, 0.25, 0.15], np.float32)
-"""What a picture's three best parts count. A true match covers several; a chance one does not."""
-_SAME_THING = 0.75
+_RUNNERS_UP = np.array([0.85, 0.15], np.float32)
+"""What a picture's two best parts count. A true match often covers both; a chance one does not."""
+_SAME_THING = 0.55
 """A part that touches the best one, and has this share of its cosine, joins the region."""
 _TOUCHING = 12
 """How far apart touching boxes may be, in 255ths of a side."""

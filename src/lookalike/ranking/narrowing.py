@@ -6,7 +6,7 @@ import numpy as np
 
 from lookalike.arrays import Floats, Rows
 from lookalike.ranking.colours import ENOUGH, amount_in_words, shares_of
-from lookalike.ranking.confidence import logistic, words_log_odds
+from lookalike.ranking.confidence import dealt_by_place, logistic, words_log_odds
 from lookalike.ranking.query import Query
 from lookalike.ranking.ranker import GOOD_MATCH, Note, Ranker, Ranking, best_first
 from lookalike.ranking.snapshot import Snapshot
@@ -64,9 +64,7 @@ class Narrowed:
             sure *= 1 - absolute
         scores = _TIE_BREAK * (way - 1) + 3 * np.log(_LEAST_KEPT**2)
         scores[:_POOL] += np.log(np.maximum(is_subject, _LEAST_KEPT**4) * kept / _LEAST_KEPT**6)
-        # Confidence must fall along the new order, so the values are dealt out by place.
-        order = best_first(snapshot, pool, scores[:_POOL], weights, None).rows.tolist()
-        dealt = dict(zip(order, np.sort(sure)[::-1].tolist(), strict=True))
+        dealt = dict(zip(pool.tolist(), dealt_by_place(sure, scores[:_POOL]).tolist(), strict=True))
         places = {row: place for place, row in enumerate(pool.tolist())}
 
         def note(row: int) -> Note:
@@ -93,5 +91,5 @@ def _unwanted(
     relative = logistic(_PER_DEVIATION * apart / deviation)
     if snapshot.calibration is None:
         return relative, np.zeros(len(rows))
-    absolute = logistic(words_log_odds(cosines, "", snapshot.calibration))
+    absolute = logistic(words_log_odds(cosines, "", snapshot))
     return np.maximum(relative, absolute), absolute

@@ -25,6 +25,7 @@ class Example:
         find_copies: From the rows that are allowed, or None for all, to its verified copies among
             them, each with a strength from 0 to 1. None where the picture is not at hand.
         keypoints: Gives its keypoints. None where it has none.
+        subject: Gives a vector of `meaning` for what it shows if it is a line sketch, else None.
     """
 
     vectors: Mapping[str, Floats]
@@ -32,6 +33,7 @@ class Example:
     identical: Sequence[int] = ()
     find_copies: Callable[[Rows | None], Mapping[int, float]] | None = None
     keypoints: Callable[[], Array] | None = None
+    subject: Callable[[], Floats | None] | None = None
 
 
 @dataclass(frozen=True)

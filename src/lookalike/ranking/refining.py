@@ -7,15 +7,18 @@ import numpy as np
 
 from lookalike.arrays import Floats, Rows
 from lookalike.ranking import confidence
-from lookalike.ranking.close_up import GAIN, CloseUp
+from lookalike.ranking.close_up import CloseUp
 from lookalike.ranking.geometry import BY_CHANCE, distance_factor
 from lookalike.ranking.neighbours import log_distance
 from lookalike.ranking.query import Query
 from lookalike.ranking.ranker import Note, Ranker, Ranking, Support, best_first
 from lookalike.ranking.snapshot import Snapshot
+from lookalike.ranking.steering import stacked
 
 SHORTLIST = 256
 """Enough pictures for whitening to learn what they have in common."""
+GAIN = 2.5
+"""What the close-up adds to a score at most. It moves a hit within its kind, not out of it."""
 
 _SAME_OBJECT = 15
 """Matching points that take more than a shared detail."""
@@ -80,14 +83,17 @@ class Notes:
 
     @cached_property
     def features(self) -> Floats:
-        """What the confidence of each ranked row is computed from."""
-        leading = confidence.leading_evidence(self.close_up, self.snapshot, self.scores)
-        return confidence.example_features(leading, self.ranking.scores - self.scores.max())
+        """What the confidence in each row of the shortlist is computed from."""
+        return confidence.example_features(self.close_up, self.snapshot)
 
     def __call__(self, row: int) -> Note:
         place, node = self._places[row], self._nodes.get(row)
-        sure = float(self._confidences[place])
-        if node is None or self.query.hints:
+        if node is None:
+            # It is an example's own row, or lies behind the shortlist.
+            behind = self._confidences[self.scores < self.ranking.scores[place]]
+            return Note(float(behind.max() if len(behind) else self._beyond[place]))
+        sure = float(self._confidences[node])
+        if self.query.hints:
             return Note(sure)
         support, reason = {}, None
         if self.has_graph:
@@ -105,14 +111,24 @@ class Notes:
 
     @cached_property
     def _confidences(self) -> Floats:
-        log_odds = self.features @ confidence.BY_EXAMPLE
-        words, calibration = self.query.hints.get("meaning"), self.snapshot.calibration
-        if words is not None and calibration:
-            first = self.close_up.rows[self.scores.argmax()]
-            cosine = self.snapshot.vectors["meaning"][first] @ words
-            by_words = confidence.words_log_odds(cosine, self.query.words, calibration)
-            log_odds += (by_words - log_odds[self._places[int(first)]]) / 2
-        return confidence.logistic(log_odds)
+        log_odds = confidence.example_log_odds(self.features, self.snapshot)
+        words = self.query.hints.get("meaning")
+        if words is not None and self.snapshot.calibration:
+            cosines = self.snapshot.vectors["meaning"][self.close_up.rows] @ words
+            by_words = confidence.words_log_odds(cosines, self.query.words, self.snapshot)
+            log_odds = (log_odds + by_words) / 2
+        return confidence.dealt_by_place(confidence.logistic(log_odds), self.scores)
+
+    @cached_property
+    def _beyond(self) -> Floats:
+        """By place, the confidence in rows behind the shortlist. It never rises again."""
+        snapshot, (rows, scores, *_) = self.snapshot, self.ranking
+        liked = stacked(self.query.likes, snapshot.base)
+        apart = np.mean([snapshot.distances(x, liked[x], rows) for x in snapshot.base], 0).min(0)
+        log_odds = confidence.log_odds_alone(snapshot, apart)
+        least = self._confidences.min()
+        own = np.where(scores < self.scores.min(), confidence.logistic(log_odds), least)
+        return np.minimum.accumulate(np.minimum(own, least))
 
     @cached_property
     def _places(self) -> dict[int, int]:

@@ -9,7 +9,7 @@ from lookalike.ranking.confidence import logistic, words_log_odds
 from lookalike.ranking.diffusion import REGION_NEAREST, Diffusion
 from lookalike.ranking.graph import FusedGraph
 from lookalike.ranking.query import Query
-from lookalike.ranking.ranker import GOOD_MATCH, Note, Ranking, Support, best_first
+from lookalike.ranking.ranker import Note, Ranking, Support, best_first
 from lookalike.ranking.snapshot import Snapshot
 from lookalike.ranking.steering import aversion
 
@@ -20,6 +20,8 @@ _LONE, _KIND = 0.55, 0.75
 for the name of a class. Smoothing sets in between the two."""
 _SMOOTHING, _STEPS = 0.75, 6
 """What the neighbours' mean counts against a picture's own cosine, and how often it is taken."""
+_CLEAR_MEMBER = 0.35
+"""Within this share of the best hit's lead, a picture of its kind is good if that hit is."""
 _USUAL_ROWS = 256
 
 
@@ -47,7 +49,9 @@ class Words:
 
         graph = Diffusion().graph_for(query, snapshot, candidates)
         rows, own = graph.rows, fit(graph.rows)
-        fits = _smoothed(own, graph, float(np.median(usual))) if self.graph else own
+        middle = float(np.median(usual))
+        kind = _names_a_kind(own - middle, graph) if self.graph else 0.0
+        fits = middle + _smoothed(own - middle, graph, kind) if kind else own
         if candidates is not None:
             wanted = np.isin(rows, candidates)
             rows, own, fits = rows[wanted], own[wanted], fits[wanted]
@@ -65,38 +69,44 @@ class Words:
                 rows, own = np.append(rows, rest), np.append(own, plain)
                 fits = np.append(fits, behind)
         ranking = best_first(snapshot, rows, (fits - fits.max()) / unit, {"meaning": 1.0}, k)
-        by_row = np.argsort(rows)
+        by_row, best = np.argsort(rows), float(fits.max())
 
         def note(row: int) -> Note:
             index = by_row[np.searchsorted(rows, row, sorter=by_row)]
-            lead = max(float(fits[index] - np.median(usual)), 1e-6)
-            percentile = 100 * float(np.mean(usual <= fits[index]))
-            support = Support(percentile, min(1.0, abs(float(fits[index] - own[index])) / lead))
-            return _note(query, snapshot, fits[index], own[index], support)
+            fit, alone = float(fits[index]), float(own[index])
+            moved = min(1.0, abs(fit - alone) / max(fit - middle, unit))
+            support = {"neighbours": Support(100 * float(np.mean(usual <= fit)), moved)}
+            lag = (best - fit) / max(best - middle, 1e-6)
+            note = _note(query, snapshot, np.array([best, fit, alone]), lag, kind)
+            return note._replace(support=support if kind else {})
 
         return ranking._replace(note=note)
 
 
-def _smoothed(cosines: Floats, graph: FusedGraph, usual: float) -> Floats:
-    leads = cosines - usual
+def _names_a_kind(leads: Floats, graph: FusedGraph) -> float:
+    """From 0 for a description of one picture to 1 for the name of a class."""
     first = np.argsort(-leads)[:_LEADING]
-    lead = float(leads[first].mean())
-    if len(leads) <= 2 * _LEADING or lead <= 0:
-        return cosines
-    coherence = graph.neighbour_means(leads)[first].mean() / lead
-    share = _SMOOTHING * np.interp(coherence, [_LONE, _KIND], [0, 1])
-    smooth = leads
+    if len(leads) <= 2 * _LEADING or leads[first].mean() <= 0:
+        return 0.0
+    coherence = graph.neighbour_means(leads)[first].mean() / leads[first].mean()
+    return float(np.interp(coherence, [_LONE, _KIND], [0, 1]))
+
+
+def _smoothed(leads: Floats, graph: FusedGraph, kind: float) -> Floats:
+    smooth, share = leads, _SMOOTHING * kind
     for _ in range(_STEPS):
         smooth = (1 - share) * leads + share * graph.neighbour_means(smooth)
     # Averaging lowers the best too. They keep their level, by which confidence is told.
-    return np.asarray(usual + smooth * lead / max(np.sort(smooth)[-_LEADING:].mean(), 1e-6))
+    before, after = (np.sort(x)[-_LEADING:].mean() for x in (leads, smooth))
+    return np.asarray(smooth * before / max(after, 1e-6))
 
 
-def _note(query: Query, snapshot: Snapshot, fit: float, own: float, support: Support) -> Note:
+def _note(query: Query, snapshot: Snapshot, cosines: Floats, lag: float, kind: float) -> Note:
+    """`cosines` are the best hit's, and this one's after and before smoothing."""
     if snapshot.calibration is None:
-        return Note(None, "Ranked by how well it fits the words", support={"neighbours": support})
-    sure, alone = logistic(words_log_odds(np.array([fit, own]), query.words, snapshot.calibration))
-    reason = "Fits the words" if alone >= GOOD_MATCH else "Like several of the closest results"
-    if sure < GOOD_MATCH:
-        reason = "Fits the words only loosely"
-    return Note(float(sure), reason, support={"neighbours": support})
+        return Note(None, "Ranked by how well it fits the words")
+    best, log_odds, alone = words_log_odds(cosines, query.words, snapshot)
+    if best > 0 and lag < kind * _CLEAR_MEMBER:
+        log_odds = max(log_odds, best * (1 - lag / (kind * _CLEAR_MEMBER)))
+    reason = "Fits the words" if alone >= 0 else "Like several of the closest results"
+    return Note(float(logistic(log_odds)), reason if log_odds >= 0 else "Fits the words poorly")

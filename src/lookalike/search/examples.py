@@ -25,6 +25,7 @@ from lookalike.pictures.pool import decode_in_worker, run_in_worker
 from lookalike.pictures.preview import PREVIEW_SIZE
 from lookalike.ranking.query import Example
 from lookalike.search.originals import AtHand
+from lookalike.search.sketches import subject_of_sketch
 from lookalike.store.files import Files
 from lookalike.store.results import Results
 
@@ -122,6 +123,8 @@ def _from_picture(
 
     identical = _identical(original.hash, picture.pixel_hash, file.facts if file else None, view)
     example = _example(batch.add(picture), identical, partial(value, view.recipe.keypoints))
+    if batch.encoder and batch.encoder.calibration:  # It is known to work for these alone.
+        example = replace(example, subject=partial(subject_of_sketch, picture, batch.encoder))
     at_hand = partial(AtHand, original)
     return Resolved(example, own, picture.format, picture.size, thumbnail, at_hand, lambda: picture)
 
@@ -181,6 +184,7 @@ class _Batch:
 
     def __init__(self, recipe: Recipe) -> None:
         self.descriptors = {descriptor.name: descriptor for descriptor in recipe.descriptors}
+        self.encoder = recipe.encoder
         self._pictures: list[Picture] = []
         self._matrices: dict[str, Floats] = {}
 
