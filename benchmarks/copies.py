@@ -29,6 +29,7 @@ from edits import EDITS, SINGLE, edited, flat, saved, steps_of
 
 import lookalike
 from lookalike import Collection
+from lookalike.copies.model import fitted
 
 CHANGE_A_SIGN = {
     "mirror",
@@ -53,13 +54,15 @@ class Bench:
     def __init__(self, work, per_cell, profile):
         self.work, self.profile = work, profile
         self.measured = list(pairs.measured(work / "records"))
-        self.traced = list(generations.traced(work / "records"))
         self.planted = list(plant(work / f"edits-{per_cell}", per_cell))
 
-    def run(self, left_out, function, *arguments):
+    def run(self, left_out, function, *arguments, refit_origin=False):
         """Call a function in a copy of the package whose models saw none of those sets or edits."""
         copy = fit_copies.fit_copies([x for x in self.measured if not {x.set, x.kind} & left_out])
-        origin = fit_copies.fit_origin([x for x in self.traced if x[0] not in left_out])
+        origin = fitted("origin")
+        if refit_origin:
+            traced = generations.traced(self.work / "records")
+            origin = fit_copies.fit_origin([x for x in traced if x[0] not in left_out])
         with tempfile.TemporaryDirectory() as folder:
             package = shutil.copytree(Path(lookalike.__file__).parent, Path(folder, "lookalike"))
             fit_copies.write(copy, origin, package / "copies" / "coefficients.json")
@@ -91,7 +94,7 @@ def plant(folder, per_cell):
 
 def opened(profile, *folders):
     collection = Collection(*folders, profile=profile)
-    collection.update()
+    collection.update(passes=["pictures"])
     return collection
 
 
@@ -120,6 +123,7 @@ def twins(bench):
 
 
 def search(bench):
+    opened(bench.profile, bench.planted[0].path.parent.parent)  # Each is then described only once.
     for title, field, values in (("set", "set", SETS), ("kind of edit", "edit", EDITS)):
         cells, wrong = defaultdict(list), 0
         for value in values:
@@ -202,7 +206,7 @@ def best(bench):
                     path.write_bytes(content)
                     os.utime(path, (1e9, 1e9))
             kinds[number] = kind, paths
-        found = bench.run({name}, grouped, [folder])
+        found = bench.run({name}, grouped, [folder], refit_origin=True)
         for kind, paths in kinds:
             group = next((x for x in found if set(paths) <= set(x)), None)
             counts[kind].append(np.nan if group is None else group[0] == paths[0])
@@ -217,7 +221,7 @@ def main():
     parser.add_argument("work", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--per-cell", type=int, default=12)
-    parser.add_argument("--profile", default="classic")
+    parser.add_argument("--profile", default="best")
     arguments = parser.parse_args()
     bench = Bench(arguments.work.resolve(), arguments.per_cell, arguments.profile)
     for name in arguments.parts:

@@ -21,7 +21,6 @@ from lookalike.copies.origin import Traces
 from lookalike.copies.record import Record
 from lookalike.copies.verdict import GROUP_THRESHOLD, SEARCH_THRESHOLD, WORTH_READING, Verdict
 
-HIDDEN, DECAY = 6, 0.1
 RAISING = ("inliers", "shown", "part")
 LOWERING = (  # noqa: SIM905
     "both_add shear sharper_part mismatch usual bad nearly_worst worst worst_bold replaced drift "
@@ -44,15 +43,16 @@ def is_unlabelled(pair):
 
 
 def fit_copies(measured):
-    """Each pair counts once on its previews and once on its files."""
+    """Each pair counts on its files, and half as much on its previews."""
     used = [
         pair
         for pair in measured
         if not is_unlabelled(pair) and (pair.on_files or not pair.is_copy)  # Else it is misaligned.
     ]
-    rows = [(x, pair.is_copy) for pair in used for x in (pair.on_previews, pair.on_files) if x]
-    records, labels = map(np.array, zip(*rows, strict=True))
-    return networks.fit(records, labels, np.ones(len(labels)), SIGNS, HIDDEN, DECAY)
+    rows = [(x.on_previews, x.is_copy, 0.5) for x in used if x.on_previews]
+    rows += [(x.on_files, x.is_copy, 1) for x in used if x.on_files]
+    records, labels, weights = map(np.array, zip(*rows, strict=True))
+    return networks.fit(records, labels, weights, SIGNS, hidden=4, decay=0.3, starts=3)
 
 
 def score(network, pair):
@@ -66,7 +66,7 @@ def fit_origin(traced):
     ours, theirs = (np.array([x[side] for x in traced]) for side in (2, 3))
     ones, signs = np.ones(len(traced)), [0] * 2 * len(Traces._fields)
     forward, backward = np.hstack([ours, theirs]), np.hstack([theirs, ours])
-    return networks.fit(forward, ones, ones, signs, 8, 0.5, rivals=backward, label_noise=1e-5)
+    return networks.fit(forward, ones, ones, signs, hidden=5, decay=0.4, starts=2, rivals=backward)
 
 
 def report_sets(measured):

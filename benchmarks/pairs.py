@@ -159,11 +159,11 @@ def real_pairs(name, rng):
             yield Pair("export", True, saved(export, format="PNG"), source)
 
 
-def drawn_pairs(draw, count, copy_kinds, rng):
+def drawn_pairs(draw, count, copy_kinds, rng, twin_kinds=MILD):
     for seed in range(count):
         first, second = draw(seed)
         kept = saved(first, 92, rng.choice(["PNG", "JPEG"]) if seed % 4 else "JPEG")
-        kind = rng.choice(MILD)
+        kind = rng.choice(twin_kinds)
         other = edit_of(second, kind, rng) if seed % 2 else saved(second, 92)
         # Shrinking can leave too little to tell them apart.
         if Image.open(io.BytesIO(other)).width >= first.width / 2:
@@ -207,7 +207,11 @@ MAKERS = {
     "forms": partial(drawn_pairs, twins.forms, 130, _UNWRITTEN),
     "chats": partial(drawn_pairs, twins.chats, 100, _UNWRITTEN),
     "badges": lambda rng: drawn_pairs(_from("clipart", twins.icons), 200, (), rng),
+    "signs": partial(drawn_pairs, twins.signs, 240, _UNWRITTEN),
     "bursts": lambda rng: drawn_pairs(_from("photos", twins.burst), 400, (), rng),
+    "redrawn": lambda rng: drawn_pairs(
+        _from("shapes", twins.redrawn), 160, (), rng, WRITTEN_ON[:2]
+    ),
     "unusual": unusual_pairs,
 }
 

@@ -85,6 +85,53 @@ def icons(drawing, seed):
     return twins
 
 
+def signs(seed):
+    """Two small signs of one family: the same plate, with another mark, pointer or row on it."""
+    rng = random.Random(f"sign {seed}")
+    plate, ink = (
+        tuple(rng.randint(*levels) for _ in range(3))
+        for levels in rng.sample([(0, 130), (150, 255)], 2)
+    )
+    margin, corner, outline = rng.randint(6, 50), rng.choice([0, 30, 128]), rng.choice([0, 8])
+    style, side = (
+        rng.choice(["letter", "pointer", "dots", "plate"]),
+        rng.choice([32, 48, 64, 72, 128, 256]),
+    )
+    typeface, twins = font(rng, rng.uniform(50, 150)), []
+    for variant, letter in enumerate(rng.sample("0368BCDEFGOPRS", 2)):
+        image = Image.new("RGB", (256, 256), "white")
+        draw = ImageDraw.Draw(image)
+        radius = corner + 45 * variant * (style == "plate") * (-2 if corner > 100 else 1)
+        draw.rounded_rectangle(
+            (margin, margin, 256 - margin, 256 - margin), radius, plate, "black", outline
+        )
+        if style == "letter":
+            draw.text((128, 128), letter, ink, typeface, anchor="mm")
+        elif style == "pointer":
+            tip = 128 + 128j + 55 * np.exp(1j * (seed + variant * rng.uniform(0.5, 2)))
+            draw.line((128, 60, 128, 128, tip.real, tip.imag), ink, 6 + seed % 8)
+        elif style == "dots":
+            for place in rng.sample(range(9), 3 + variant):
+                draw.circle((88 + place % 3 * 40, 88 + place // 3 * 40), 8 + seed % 8, ink)
+        twins.append(image.resize((side, side), Image.Resampling.LANCZOS))
+    return twins
+
+
+def redrawn(drawing, seed):
+    """One drawing, and the same with its lines a pixel or a few further in or out."""
+    rng, pixels = np.random.default_rng(seed), np.asarray(drawing)
+    y, x = np.indices(pixels.shape[:2], np.float32)
+    knots, reach = rng.integers(6, 16), max(drawing.size) * rng.uniform(0.003, 0.008)
+    wobble = cv2.resize(
+        rng.normal(0, reach, (knots, knots, 2)), drawing.size, None, 0, 0, cv2.INTER_CUBIC
+    )
+    maps = np.float32([x + wobble[..., 0], y + wobble[..., 1]])
+    return [
+        drawing,
+        Image.fromarray(cv2.remap(pixels, *maps, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)),
+    ]
+
+
 def burst(photograph, seed):
     """Two frames: something in view has moved, the hand may have shaken, and the noise is new."""
     rng = np.random.default_rng(seed)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from lookalike.arrays import Floats
+from lookalike.arrays import Floats, Mask
 from lookalike.copies.difference import NOISE
+from lookalike.copies.filters import WINDOW
 from lookalike.copies.overlap import Overlap
 
 
@@ -23,7 +24,7 @@ class Changes(NamedTuple):
         detail_outside: The share of each one's edges that the other does not show.
         is_frame: Whether each only adds a border or a screen around the other.
         is_on_ground: Whether each is a whole figure on a plain ground.
-        flat_share: The share of what both show that has one even colour.
+        is_drawing: Whether what both show is a drawing, and no photograph.
         grain: The correlation of their faintest detail.
         error: How far apart their pixels are without any edit, from 0 to 1.
     """
@@ -36,7 +37,7 @@ class Changes(NamedTuple):
     detail_outside: tuple[float, float]
     is_frame: tuple[bool, bool]
     is_on_ground: tuple[bool, bool]
-    flat_share: float
+    is_drawing: bool
     grain: float
     error: float
 
@@ -60,13 +61,13 @@ def changes_of(overlap: Overlap) -> Changes:
     return Changes(
         overlap.difference.softness,
         overlap.added_detail,
-        max(_over_an_area(np.abs(chromas[0] - chromas[1]).max(0) * is_used), _gain(saturations)),
-        max(_over_an_area(np.abs(greys[0] - greys[1]) * is_used), _shift(greys[:, is_used])),
+        max(*(_beyond(chromas[:, x], is_used) for x in range(3)), _gain(saturations)),
+        max(_beyond(greys, is_used), _shift(greys[:, is_used])),
         (_over_an_area(saturations[0]), _over_an_area(saturations[1])),
         (first.detail_outside, second.detail_outside),
         (first.is_frame, second.is_frame),
         (first.is_on_ground, second.is_on_ground),
-        max(first.flat_share, second.flat_share),
+        first.is_drawing and second.is_drawing,
         overlap.grain,
         apart / (3 * max(1, cv2.countNonZero(canvas.mask))) ** (1 / 2) / 255,
     )
@@ -75,6 +76,17 @@ def changes_of(overlap: Overlap) -> Changes:
 def _over_an_area(values: Floats) -> float:
     """The greatest value that holds over several windows, as the ringing at an edge does not."""
     return float(cv2.erode(values, np.ones((3, 3))).max())
+
+
+def _beyond(both: Floats, is_used: Mask) -> float:
+    """How far each has left the range that the other has nearby. A blur stays within it."""
+    reach = np.ones((3 + 2 * (max(is_used.shape) // WINDOW**2),) * 2)
+    is_clear = cv2.erode(is_used.view(np.uint8), reach)
+    ways = [
+        np.maximum(own - cv2.dilate(other, reach), cv2.erode(other, reach) - own) * is_clear
+        for own, other in (both, both[::-1])
+    ]
+    return max(0.0, min(float(way.max()) for way in ways))
 
 
 def _gain(both: Floats) -> float:

@@ -30,7 +30,7 @@ def fits(first: Thumbnail, second: Thumbnail, guess: Guesser) -> Iterator[Fit]:
     """The fits that `guess` leads to, upright ones first. Each is computed when it is asked for."""
     damaged = (first.facts.is_damaged, second.facts.is_damaged)
     repainted = [(first.on_ground_of(second), second), (first, second.on_ground_of(first))]
-    for ours, theirs in [(first, second), *repainted]:
+    for ours, theirs in [*repainted, (first, second)]:
         if ours is None or theirs is None:
             continue
         ground = ours.new_ground or theirs.new_ground

@@ -13,7 +13,9 @@ from lookalike.pictures.picture import longer_side, scaled
 from lookalike.pictures.preview import PREVIEW_SIZE
 
 NEARLY_ALL = 0.95
-"""A share that counts as the whole: of a picture's area, or of the pixels around it."""
+"""The share of a ring of pixels that must have one colour for the ring to be plain."""
+TEXTURED = 0.15
+"""A picture with this share of soft texture, away from any edge, is a photograph."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +70,12 @@ class Side:
         return plain_ground(self.small) is not None
 
     @cached_property
-    def flat_share(self) -> float:
-        """The share of the overlap that has one even colour, as in a drawing."""
-        return float((self.steps[self._within(0)] <= 2).mean())
+    def is_drawing(self) -> bool:
+        """Whether the overlap is flat colour or a figure on a ground, with little soft texture."""
+        inside, is_even = self._within(0), self.steps <= 3
+        is_calm = cv2.dilate(self.steps, np.ones((3, 3)), iterations=3) <= 4 * TOLERANCE
+        is_plain = self.is_on_ground or is_even[inside].mean() > 1 / 2
+        return bool(is_plain and (is_calm & ~is_even)[inside].mean() < TEXTURED)
 
     def _within(self, margin: int) -> Mask:
         """The overlap, grown by `margin` pixels."""

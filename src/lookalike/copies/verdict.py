@@ -9,7 +9,6 @@ import numpy as np
 from lookalike.copies.changes import Changes
 from lookalike.copies.flattening import Colour
 from lookalike.copies.placement import Placement
-from lookalike.copies.side import NEARLY_ALL
 
 WORTH_READING = 0.05
 """The score of two previews from which the files themselves are compared."""
@@ -17,12 +16,14 @@ SEARCH_THRESHOLD = 0.5
 """The score from which a search says `copy`."""
 GROUP_THRESHOLD = 0.9
 """The score from which two files are grouped, where people will delete one."""
+WHOLE = 0.985
+"""A picture that shows this share of another has its frame, as far as alignment can tell."""
 LEAST_TURN = 1.5
 """Degrees. Less is the error of the alignment."""
 VISIBLE = 0.1
 """The change of hue or tone that is an edit. Heavy compression stays below it."""
-FLAT = 0.5
-"""A picture of which this share has even colour is a drawing."""
+ONE_SIDED = 0.2
+"""How much more detail one picture must have, where they differ, to be the one with a caption."""
 
 
 class Verdict(NamedTuple):
@@ -62,7 +63,7 @@ class Verdict(NamedTuple):
     @property
     def is_stretched(self) -> bool:
         """Whether the proportions differ."""
-        return self.placement.stretch * NEARLY_ALL > 1
+        return self.placement.stretch * WHOLE**2 > 1
 
     @property
     def is_recoloured(self) -> bool:
@@ -70,14 +71,14 @@ class Verdict(NamedTuple):
         return max(self.changes.hue, self.changes.tone) > VISIBLE
 
     @property
-    def is_drawing(self) -> bool:
-        """Whether what both show is a figure on a plain ground, or is mostly flat colour."""
-        return all(self.changes.is_on_ground) or self.changes.flat_share > FLAT
+    def captioned(self) -> int:
+        """1 if the second has a caption or overlay, -1 if the first has, 0 if that is not clear."""
+        return (self.changes.overlay > ONE_SIDED) - (self.changes.overlay < -ONE_SIDED)
 
     @property
     def is_another_sign(self) -> bool:
         """Whether it is a drawing that was mirrored, turned or recoloured, as arrows are."""
-        return self.is_drawing and (self.is_recoloured or not self.is_upright)
+        return self.changes.is_drawing and (self.is_recoloured or not self.is_upright)
 
     @property
     def closeness(self) -> float:

@@ -9,20 +9,23 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from lookalike.copies.changes import changes_of
+from lookalike.copies.changes import Changes, changes_of
 from lookalike.copies.exposures import are_two_shots
 from lookalike.copies.guesses import quick_guesses, searched_guesses, upright_guesses
 from lookalike.copies.model import fitted
 from lookalike.copies.origin import traces_of
 from lookalike.copies.originals import Original, overlap_of, page_pairs
 from lookalike.copies.overlap import Overlap
+from lookalike.copies.placement import Placement
 from lookalike.copies.previews import Guesser, fits
 from lookalike.copies.record import record_of
+from lookalike.copies.side import Side
 from lookalike.copies.thumbnail import Thumbnail
 from lookalike.copies.verdict import GROUP_THRESHOLD, SEARCH_THRESHOLD, WORTH_READING, Verdict
 from lookalike.descriptors.ground import TOLERANCE
+from lookalike.pictures.facts import Facts
 
-VERSION = 1
+VERSION = 2
 """Raise it when the same pair would get another verdict. Stored ones are then made again."""
 
 
@@ -50,7 +53,7 @@ def compare_previews(
     guessers: list[Guesser] = [quick_guesses]
     if depth == Depth.THOROUGH:
         guessers.append(searched_guesses)
-    elif depth == Depth.FOR_A_GROUP and first.ground is not None and second.ground is not None:
+    elif depth == Depth.FOR_A_GROUP and _is_drawing(first) and _is_drawing(second):
         guessers = [upright_guesses]
     best_score, best = WORTH_READING, None
     for guess in guessers:
@@ -65,8 +68,11 @@ def compare_previews(
             break
     if best is None:
         return None
-    overlap, inliers, ground = best
-    return Verdict(best_score, overlap.placement, changes_of(overlap), inliers, ground)
+    overlap, inliers, _ = best
+    changes = _changes(overlap, first.transparent or second.transparent, first.facts, second.facts)
+    repainted = first.on_ground_of(second) or second.on_ground_of(first)
+    ground = repainted.new_ground if repainted else None
+    return Verdict(best_score, overlap.placement, changes, inliers, ground)
 
 
 def compare_many(
@@ -95,8 +101,16 @@ def compare_files(first: Original, second: Original, guess: Verdict, trace: bool
     """
     first, second = _recent(first), _recent(second)
     damaged = (first.facts.is_damaged, second.facts.is_damaged)
-    overlap = overlap_of(first.picture, second.picture, guess.placement, damaged, guess.ground)
-    score, changes = _score(overlap, guess.inliers), changes_of(overlap)
+    readings = []
+    # A plain ground may be the one that a transparent picture was flattened on, or only a border.
+    for ground in dict.fromkeys([guess.ground, None]):
+        overlap = overlap_of(first.picture, second.picture, guess.placement, damaged, ground)
+        readings.append((_score(overlap, guess.inliers), overlap, ground))
+        if readings[-1][0] >= GROUP_THRESHOLD:
+            break
+    score, overlap, ground = max(readings, key=lambda reading: reading[0])
+    is_transparent = first.picture.alpha is not None or second.picture.alpha is not None
+    changes = _changes(overlap, is_transparent, first.facts, second.facts)
     if are_two_shots(first.facts, second.facts, changes.grain):
         score = 0.0
     if score >= SEARCH_THRESHOLD and min(first.facts.frames, second.facts.frames) > 1:
@@ -106,7 +120,19 @@ def compare_files(first: Original, second: Original, guess: Verdict, trace: bool
         ours, theirs = traces_of(first, second, overlap)
         forward, backward = fitted("origin").log_odds(np.array([ours + theirs, theirs + ours]))
         origin = float(forward - backward)
-    return Verdict(score, overlap.placement, changes, guess.inliers, guess.ground, True, origin)
+    return Verdict(score, overlap.placement, changes, guess.inliers, ground, True, origin)
+
+
+def _is_drawing(picture: Thumbnail) -> bool:
+    whole = Side(picture.rgb, Placement(np.eye(3), picture.size, picture.size))
+    return picture.transparent or (not picture.facts.has_camera_metadata and whole.is_drawing)
+
+
+def _changes(overlap: Overlap, is_transparent: bool, *facts: Facts) -> Changes:
+    """What the files say of themselves settles whether they are drawings."""
+    changes = changes_of(overlap)
+    is_photograph = any(x.has_camera_metadata for x in facts)
+    return changes._replace(is_drawing=is_transparent or (changes.is_drawing and not is_photograph))
 
 
 def _score(overlap: Overlap, inliers: int) -> float:

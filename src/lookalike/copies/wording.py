@@ -1,7 +1,6 @@
 """Say how one picture was edited from another. Every word stands for something measured."""
 
-from lookalike.copies.side import NEARLY_ALL
-from lookalike.copies.verdict import LEAST_TURN, VISIBLE, Verdict
+from lookalike.copies.verdict import LEAST_TURN, VISIBLE, WHOLE, Verdict
 
 SOFTER = 0.25
 """The softness from which one picture is called softer. Resampling stays below it."""
@@ -29,11 +28,11 @@ def colour_lost(verdict: Verdict) -> int:
 def _framing(verdict: Verdict, first: str) -> list[str]:
     (shown, filled), (was_framed, is_framed) = verdict.placement.shares, verdict.changes.is_frame
     words = []
-    if shown < NEARLY_ALL:
+    if shown < WHOLE:
         words.append("without its surround" if was_framed else f"cropped to {shown:.0%}")
-    if is_framed and filled < NEARLY_ALL:
+    if is_framed and filled < WHOLE:
         words.append("set in a larger picture")
-    elif filled < NEARLY_ALL <= shown:
+    elif filled < WHOLE <= shown:
         words.append(f"{first} cropped to {filled:.0%} of it")
     return words
 
@@ -54,8 +53,10 @@ def _geometry(verdict: Verdict) -> list[str]:
 
 def _appearance(verdict: Verdict) -> list[str]:
     changes, words = verdict.changes, []
-    if changes.overlay:
+    if verdict.captioned:
         words.append("with a caption or overlay" if changes.overlay > 0 else "without the overlay")
+    elif changes.overlay:
+        words.append("changed in places")
     if abs(changes.softness) > SOFTER:
         words.append("softer" if changes.softness > 0 else "sharper")
     if verdict.ground is not None:

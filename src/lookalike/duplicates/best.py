@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lookalike.copies.verdict import Verdict
+from lookalike.copies.verdict import WHOLE, Verdict
 from lookalike.copies.wording import SOFTER, colour_lost
 from lookalike.store.files import File
 
@@ -13,8 +13,8 @@ CLEAR_ODDS = 2.0
 KEPT_ODDS = 8.0
 """What it adds to those that only one file has something that exports drop, such as a camera's
 metadata. The model's own odds are about that high for a copy of half the size."""
-WHOLE = 0.985
-"""A file that shows this share of another has the same frame, as far as alignment can tell."""
+SURE = 0.98
+"""The score that a copy needs to be called only worse, and so to be cleaned away."""
 
 _MASTERS = {
     "svg": "it is the vector drawing",
@@ -58,6 +58,7 @@ def is_only_worse(best: File, other: File, verdict: Verdict) -> bool:
         or theirs.bit_depth > max(8, ours.bit_depth)
         or theirs.has_camera_metadata > ours.has_camera_metadata
         or theirs.taken not in (None, ours.taken)
+        or (have_same_pixels(best, other) and theirs.metadata_hash not in (b"", ours.metadata_hash))
         or ours.is_damaged
         or theirs.is_damaged
     )
@@ -71,7 +72,7 @@ def is_only_worse(best: File, other: File, verdict: Verdict) -> bool:
         or verdict.changes.softness < -SOFTER
         or verdict.ground is not None
     )
-    return verdict.is_confirmed and not holds_more and not is_edited
+    return verdict.is_confirmed and verdict.score >= SURE and not holds_more and not is_edited
 
 
 def _criteria(first: File, second: File, verdict: Verdict) -> Iterator[tuple[float, str]]:
@@ -79,7 +80,7 @@ def _criteria(first: File, second: File, verdict: Verdict) -> Iterator[tuple[flo
     ours, theirs = first.facts, second.facts
     yield theirs.is_damaged - ours.is_damaged, "it is not damaged"
     yield frame_lead(verdict), "it shows the whole frame, and nothing around it"
-    yield verdict.changes.overlay, "it has no added caption"
+    yield verdict.captioned, "it has no added caption"
     yield colour_lost(verdict), "it is in colour"
     is_photograph = ours.has_camera_metadata or theirs.has_camera_metadata
     for format, reason in _MASTERS.items():
@@ -90,17 +91,18 @@ def _criteria(first: File, second: File, verdict: Verdict) -> Iterator[tuple[flo
     yield ours.has_camera_metadata - theirs.has_camera_metadata, "it has the camera's metadata"
     yield _holdings(first) - _holdings(second), "it holds more than the plain picture"
     yield bool(ours.metadata_hash) - bool(theirs.metadata_hash), "it has the metadata"
+    yield verdict.changes.overlay, "it seems to have nothing added"
     yield _age_lead(first, second), "it is the oldest"
-    yield verdict.origin or 0, "it seems to have the most true detail"
+    detail = 0 if have_same_pixels(first, second) else verdict.origin or 0
+    yield detail, "it seems to have the most true detail"
     yield (1 if first.path < second.path else -1), "nothing tells them apart"
 
 
 def _detail_lead(first: File, second: File, verdict: Verdict) -> float:
     """Zero unless the model is sure, and the rest of the evidence leaves it so."""
     odds, detail = _origin_odds(first, second, verdict), verdict.origin or 0.0
-    has_same_pixels = first.pixel_hash and first.pixel_hash == second.pixel_hash
     is_sure = odds * detail > 0 and min(abs(odds), abs(detail)) >= CLEAR_ODDS
-    return detail if is_sure and not has_same_pixels else 0
+    return detail if is_sure and not have_same_pixels(first, second) else 0
 
 
 def _origin_odds(first: File, second: File, verdict: Verdict) -> float:
@@ -122,6 +124,11 @@ def frame_lead(verdict: Verdict) -> int:
         ours, theirs = verdict.placement.shares
         return (ours < theirs) - (theirs < ours)
     return leads[0] - leads[1]
+
+
+def have_same_pixels(first: File, second: File) -> bool:
+    """Whether two files are known to decode to the very same pixels."""
+    return bool(first.pixel_hash) and first.pixel_hash == second.pixel_hash
 
 
 def _holdings(file: File) -> int:

@@ -106,15 +106,12 @@ class Clustering:
         """A crop or a thumbnail may fit two look-alikes. It goes to the closer one."""
         own = self._pairing.verdict(row, best)
         rivals = [x for x in self._partners[row] if x in self._free and x not in group]
-        self._pairing.confirm((row, rival) for rival in rivals[:1])
-        return any(
-            may_group(self._pairing, row, rival)
-            and self._beats(rival, row)
-            and own is not None
-            and (theirs := self._pairing.verdict(row, rival)) is not None
-            and theirs.closeness > own.closeness
-            for rival in rivals[:1]
-        )
+        if not rivals:
+            return False
+        self._pairing.confirm([(row, rival := rivals[0])])
+        theirs = self._pairing.verdict(row, rival)
+        is_closer = bool(own and theirs and theirs.closeness > own.closeness)
+        return is_closer and may_group(self._pairing, row, rival) and self._beats(rival, row)
 
     def _beats(self, first: int, second: int) -> bool:
         verdict, twins = self._pairing.verdict(first, second), self._pairing.twins
@@ -122,7 +119,8 @@ class Clustering:
 
     def _is_likely(self, row: int, other: int) -> bool:
         guess = self._pairing.guess(row, other)
-        return guess is not None and is_duplicate(guess)
+        # On another ground, previews look recoloured where the files may not.
+        return guess is not None and (guess.ground is not None or is_duplicate(guess))
 
     def _by_likeness(self, row: int, others: Iterable[int]) -> list[int]:
         def remoteness(other: int) -> tuple[float, bytes]:

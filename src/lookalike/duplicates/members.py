@@ -11,7 +11,7 @@ from lookalike.catalogue.files import identity
 from lookalike.copies.placement import scaling
 from lookalike.copies.verdict import Verdict
 from lookalike.copies.wording import describe_edit
-from lookalike.duplicates.best import is_only_worse, prefer
+from lookalike.duplicates.best import have_same_pixels, is_only_worse, prefer
 from lookalike.duplicates.companions import Companions, are_companions
 from lookalike.duplicates.groups import Group, Member, Role, Transform
 from lookalike.store.files import File
@@ -83,7 +83,7 @@ def _edit(best: File, other: File, verdict: Verdict) -> str:
     if other.facts.is_damaged:
         return "cut off"
     has_other_tags = best.facts.metadata_hash != other.facts.metadata_hash
-    if has_other_tags and best.pixel_hash and best.pixel_hash == other.pixel_hash:
+    if has_other_tags and have_same_pixels(best, other):
         return "the same pixels, with other metadata"
     return describe_edit(verdict, "best")
 

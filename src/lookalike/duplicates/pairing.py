@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -66,26 +67,24 @@ class Pairing:
         task = zlib.crc32(ascii((view.roots, view.recipe.keypoints, effort, purpose)).encode())
         held, allowed = self._store.shortlists(task), np.isin(self._first_twin, list(among))
         checksums = {row: self._checksum(row, allowed) for row in rows}
-        known: list[Pair] = []
+        known = {}
         for row in rows:
             checksum, others = held.get(self._content(row), (None, []))
-            if checksum == checksums[row] and all(x in self._row_of for x in others):
-                known += [self._ordered(row, self._row_of[other]) for other in others]
-                del checksums[row]
-        self._recall(known)
+            if checksum == checksums[row] and all(x in self._row_of for x, _ in others):
+                known[row] = {self._row_of[other]: Depth(depth) for other, depth in others}
         self._add_partners(known)
-        new = list(checksums)
+        new = [row for row in rows if row not in known]
         for start in range(0, len(new), _ROWS_AT_ONCE):
-            progress(len(rows) - len(new) + start, len(rows))
+            progress(len(known) + start, len(rows))
             chosen = self._shortlists(new[start : start + _ROWS_AT_ONCE], allowed, effort)
-            self._compare_shortlists(chosen)
-            self._store.put_shortlists(
-                task,
-                {
-                    self._content(row): Shortlist(checksums[row], [*map(self._content, others)])
-                    for row, others in chosen.items()
-                },
-            )
+            self._add_partners(chosen)
+            shortlists = {
+                self._content(row): Shortlist(
+                    checksums[row], [(self._content(x), depth) for x, depth in others.items()]
+                )
+                for row, others in chosen.items()
+            }
+            self._store.put_shortlists(task, shortlists)
         progress(len(rows), len(rows))
 
     def guess(self, first: int, second: int) -> Verdict | None:
@@ -101,7 +100,9 @@ class Pairing:
         new = [
             x for x in dict.fromkeys(self._ordered(*x) for x in pairs) if x not in self._verdicts
         ]
-        self._compare(dict.fromkeys(new, Depth.THOROUGH))
+        if not new:
+            return
+        self._compare(new, Depth.THOROUGH)
         self._verdicts |= dict.fromkeys(new)
         files = {row: AtHand.of(self.twins[row][0]) for pair in new for row in pair}
         questions = {
@@ -125,48 +126,39 @@ class Pairing:
             chosen[row].pop(row, None)
         return chosen
 
-    def _compare_shortlists(self, chosen: Mapping[int, Mapping[int, Depth]]) -> None:
-        pairs: dict[Pair, Depth] = {}
-        for row, others in chosen.items():
-            for other, depth in others.items():
-                pair = self._ordered(row, other)
-                pairs[pair] = max(depth, pairs.get(pair, depth))
-        self._compare(pairs)
-        self._add_partners(pairs)
+    def _add_partners(self, shortlists: Mapping[int, Mapping[int, Depth]]) -> None:
+        depths = [
+            (self._ordered(row, other), depth)
+            for row, others in shortlists.items()
+            for other, depth in others.items()
+        ]
+        for depth in reversed(Depth):
+            self._compare([pair for pair, own in depths if own == depth], depth)
+        for first, second in (pair for pair, _ in depths if pair in self._guesses):
+            self.partners.setdefault(first, set()).add(second)
+            self.partners.setdefault(second, set()).add(first)
 
-    def _compare(self, pairs: Mapping[Pair, Depth]) -> None:
-        """Give each pair a verdict on its previews, unless it has one or was tried as hard."""
-        self._recall([pair for pair in pairs if pair not in self._depths])
-        new = [x for x in pairs if x not in self._guesses and self._depths.get(x, -1) < pairs[x]]
+    def _compare(self, pairs: Iterable[Pair], depth: Depth) -> None:
+        """Compare previews, unless they are known to fit, or were tried as hard before."""
+        keys = {
+            self._contents(pair): pair
+            for pair in pairs
+            if pair not in self._guesses and self._depths.get(pair, -1) < depth
+        }
+        held = self._store.get(depth.name, keys) if keys else {}
+        self._guesses |= {keys[key]: Verdict.from_text(text) for key, text in held.items() if text}
+        new = [pair for key, pair in keys.items() if key not in held]
         calls = [new[start : start + _PAIRS_A_CALL] for start in range(0, len(new), _PAIRS_A_CALL)]
 
         def compare(call: Sequence[Pair]) -> list[Verdict | None]:
             thumbnails = self._view.thumbnails(list({row for pair in call for row in pair}))
-            return run_in_worker(compare_many, thumbnails, {pair: pairs[pair] for pair in call})
+            return run_in_worker(compare_many, thumbnails, dict.fromkeys(call, depth))
 
-        guesses = [guess for found in in_parallel(compare, calls) for guess in found]
-        texts = {}
-        for pair, guess in zip(new, guesses, strict=True):
-            self._depths[pair] = pairs[pair]
-            if guess:
-                self._guesses[pair] = guess
-            # Of a pair that is no copy, the store keeps how hard it was tried.
-            texts[self._contents(pair)] = guess.as_text() if guess else str(int(pairs[pair]))
-        self._store.put("previews", texts)
-
-    def _recall(self, pairs: Sequence[Pair]) -> None:
-        keys = {self._contents(pair): pair for pair in pairs}
-        for key, text in self._store.get("previews", keys).items():
-            if text.isdigit():
-                self._depths[keys[key]] = int(text)
-            else:
-                self._depths[keys[key]] = Depth.THOROUGH
-                self._guesses[keys[key]] = Verdict.from_text(text)
-
-    def _add_partners(self, pairs: Iterable[Pair]) -> None:
-        for pair in pairs:
-            for row, other in (pair, pair[::-1]) if self._guesses.get(pair) else ():
-                self.partners.setdefault(row, set()).add(other)
+        guesses = dict(zip(new, chain.from_iterable(in_parallel(compare, calls)), strict=True))
+        texts = {self._contents(pair): x.as_text() if x else "" for pair, x in guesses.items()}
+        self._store.put(depth.name, texts)
+        self._guesses |= {pair: guess for pair, guess in guesses.items() if guess}
+        self._depths |= dict.fromkeys(keys.values(), depth)
 
     def _checksum(self, row: int, allowed: Mask) -> int:
         near = Neighbours.of(self._view, row).rows

@@ -161,7 +161,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         """CREATE TABLE verdicts (               -- on whether two contents are copies
             first INTEGER NOT NULL REFERENCES contents ON DELETE CASCADE,
             second INTEGER NOT NULL REFERENCES contents ON DELETE CASCADE,
-            stage TEXT NOT NULL,                 -- 'previews' or 'files'
+            stage TEXT NOT NULL,                 -- how hard previews were tried, or 'files'
             version INTEGER NOT NULL,
             verdict TEXT NOT NULL,
             UNIQUE (first, second, stage)

@@ -2,19 +2,23 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from lookalike.store.database import Database
 
-Stage = Literal["previews", "files"]
 Pair = tuple[int, int]
 
 
 class Shortlist(NamedTuple):
-    """The contents that one was compared with, and a checksum of what led to that choice."""
+    """What one content was compared with.
+
+    Attributes:
+        checksum: Of what led to that choice.
+        others: Each other content, and how hard it was tried.
+    """
 
     checksum: int
-    others: list[int]
+    others: list[tuple[int, int]]
 
 
 class Verdicts:
@@ -28,8 +32,8 @@ class Verdicts:
     def __init__(self, database: Database, version: int) -> None:
         self._database, self._version = database, version
 
-    def get(self, stage: Stage, pairs: Collection[Pair]) -> dict[Pair, str]:
-        """The verdicts that are held on any of `pairs`, in the order that they were put in."""
+    def get(self, stage: str, pairs: Collection[Pair]) -> dict[Pair, str]:
+        """The verdicts that are held on any of `pairs` at one stage of comparing."""
         found = self._database.run(
             "SELECT first, second, verdict FROM json_each(?) AS pair CROSS JOIN verdicts"
             " ON first = json_extract(pair.value, '$[0]')"
@@ -40,7 +44,7 @@ class Verdicts:
         )
         return {(first, second): verdict for first, second, verdict in found}
 
-    def put(self, stage: Stage, verdicts: Mapping[Pair, str]) -> None:
+    def put(self, stage: str, verdicts: Mapping[Pair, str]) -> None:
         """Keep verdicts, but none on a content that was forgotten meanwhile."""
         self._write(
             "INSERT OR REPLACE INTO verdicts SELECT ours.id, theirs.id, ?, ?, ?"
