@@ -72,7 +72,7 @@ def page_of(folder):
 
 
 def first_results(folder):
-    collection = Collection(folder)
+    collection = Collection(folder, skip=["writing"])
     collection.update()
     files = collection.pictures()
     with page_of(folder) as page:
@@ -93,7 +93,7 @@ def scrolling(source, folder, count):
         os.utime(first, (moment := 10**9 + TWENTY_YEARS * number / len(originals), moment))
         for link in range(1, count // len(originals)):
             os.link(first, own / f"{link}.jpg")
-    collection = Collection(folder)
+    collection = Collection(folder, skip=["writing"])
     collection.update()
     with page_of(folder) as page:
         runs = [page.evaluate(SCROLL, jump / JUMPS) for jump in range(JUMPS + 1)]

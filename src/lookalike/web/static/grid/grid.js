@@ -9,7 +9,7 @@ import { server } from "../page/status.js";
 import { selection } from "../selection/selection.js";
 import { card } from "./card.js";
 import { watchHandling } from "./handling.js";
-import { GAP, estimatedHeight, justify, meanAspect } from "./layout.js";
+import { GAP, estimatedHeight, justify, meanArea } from "./layout.js";
 import { Fixed } from "./lists.js";
 import { sharpen } from "./sharpen.js";
 
@@ -25,13 +25,13 @@ export class Grid extends EventTarget {
   #justified = new Map();
   #nodes = new Map();
   #width = 0;
-  #aspect;
+  #area;
   #timer;
 
   /** `note(picture, index)` gives a card's label, such as its rank. */
-  constructor(label, signal, { note, scale = 1 } = {}) {
+  constructor(label, signal, { note } = {}) {
     super();
-    Object.assign(this, { signal, note, scale });
+    Object.assign(this, { signal, note });
     this.element = h("div.grid", { role: "group", "aria-label": label });
     const observer = new ResizeObserver(() => this.element.clientWidth !== this.#width && this.relayout());
     observer.observe(this.element);
@@ -52,7 +52,7 @@ export class Grid extends EventTarget {
     if (top) await list.need(top, top + this.#screenful());
     this.signal.throwIfAborted();
     Object.assign(this, { list, cursor: cursor ?? 0 });
-    this.#aspect = meanAspect(list.items.filter(Boolean));
+    this.#area = meanArea(list.items.filter(Boolean));
     this.#justified.clear();
     this.#layout();
     if (place.top && list.items.length) this.#scrollTo(top, place.top.offset);
@@ -107,7 +107,7 @@ export class Grid extends EventTarget {
   }
 
   get #rowHeight() {
-    return Math.round(this.scale * clamp(80 + this.#width / 10, 110, 240));
+    return Math.round(clamp(80 + this.#width / 10, 110, 240));
   }
 
   #screenful() {
@@ -138,7 +138,7 @@ export class Grid extends EventTarget {
       const isEven = Number.isFinite(this.list.blockSize); // A short row would show where a block ends.
       this.#justified.set(key, justify(this.list.items.slice(start, end), this.#width, this.#rowHeight, isEven));
     }
-    return this.#justified.get(key) ?? { height: estimatedHeight(end - start, this.#aspect, this.#width, this.#rowHeight) };
+    return this.#justified.get(key) ?? { height: estimatedHeight(end - start, this.#area, this.#width, this.#rowHeight) };
   }
 
   #blockOf(index) {

@@ -2,6 +2,7 @@
 // files two at a time, so that the browser keeps connections free for a search.
 
 import { viewUrl } from "../page/api.js";
+import { isVector } from "../viewer/media.js";
 
 const STORED_SIDE = 224;
 const SIDES = [384, 640, 1024];
@@ -26,8 +27,7 @@ async function work() {
 async function replace(card, picture) {
   const image = card.querySelector("img");
   const { top, bottom, width, height } = card.getBoundingClientRect();
-  const isVector = ["svg", "pdf"].includes(picture.format);
-  const needed = Math.min(Math.max(width, height) * devicePixelRatio, isVector ? Infinity : Math.max(picture.width, picture.height));
+  const needed = Math.min(Math.max(width, height) * devicePixelRatio, isVector(picture) ? Infinity : Math.max(picture.width, picture.height));
   const side = SIDES.find((each) => each * BEARABLE_ENLARGEMENT >= needed) ?? SIDES.at(-1);
   const present = Number(image.dataset.side ?? STORED_SIDE);
   if (picture.offline || bottom <= 0 || top > innerHeight || needed <= present * BEARABLE_ENLARGEMENT || side <= present) return;

@@ -67,7 +67,7 @@ function colours(state) {
 
 function more(state) {
   const choice = (label, name, choices) => field(label, select({ name }, choices, state.get(name) ?? ""));
-  const day = (name) => input(state, name, { value: periodOf(state) ? null : state.get(name), placeholder: "2008-10-22" });
+  const day = (name) => input(state, name, { value: periodOf(state) ? null : state.get(name), placeholder: "year-month-day" });
   const fields = [
     field("From", day("after")),
     field("Before", day("before")),

@@ -11,6 +11,7 @@ const SIDES = [1024, 2048, 4096, 8192, 16384];
 const LARGEST_VECTOR_SIDE = 4096;
 const MOST_ENLARGEMENT = 4;
 
+export const isVector = ({ format }) => VECTOR.includes(format);
 export const isFilm = ({ duration }) => duration != null;
 
 /** A picture's size, as `Zoom.add` takes it. A drawing has no pixels to run out of. */
@@ -23,7 +24,7 @@ export const sizeOf = ({ width, height, format }) => ({ width, height, most: VEC
  */
 export function still(picture, zoom, signal, { isDrawn = false, onFailure } = {}) {
   const element = h("div.still", {}, h("img", { src: previewUrl(picture), alt: "", draggable: "false" }));
-  const longest = VECTOR.includes(picture.format) ? LARGEST_VECTOR_SIDE : Math.max(picture.width, picture.height);
+  const longest = isVector(picture) ? LARGEST_VECTOR_SIDE : Math.max(picture.width, picture.height);
   let isNative = !isDrawn && NATIVE.includes(picture.format) && !(picture.page > 1);
   const encoding = isDrawn || LOSSLESS.includes(picture.format) ? "png" : "jpeg";
   let side = 0;

@@ -24,7 +24,7 @@ export const compare = {
     const methods = methodsFor(state);
     const usual = [methods[0], methods[2] ?? methods[1]];
     const sides = ["left", "right"].map((name, i) => side(name, methods.find((x) => x.name === state.get(name)) ?? usual[i], methods));
-    const grids = sides.map(({ method }, i) => new Grid(method.label, signal, { scale: 0.8, note: ({ id }, index) => rank(index, id, sides[1 - i].list) }));
+    const grids = sides.map(({ method }, i) => new Grid(method.label, signal, { note: ({ id }, index) => rank(index, id, sides[1 - i].list) }));
     const notice = h("p.faint.agreement");
     fill(element, notice, h("div.compare", {}, sides.map(({ head }, i) => h("section", {}, head, grids[i].element))));
     element.onpointerover = ({ target }) => {

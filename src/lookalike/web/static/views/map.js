@@ -32,7 +32,7 @@ class MapView {
   #cell;
 
   constructor(state, signal) {
-    Object.assign(this, { state, signal, by: state.get("map"), grids: [new Grid("The cell’s pictures", signal, { scale: 0.85 })] });
+    Object.assign(this, { state, signal, by: state.get("map"), grids: [new Grid("The cell’s pictures", signal)] });
     this.#zoom = new Zoom(signal);
     let timer;
     this.#zoom.addEventListener("change", () => (clearTimeout(timer), (timer = setTimeout(() => this.#sharpen(), SETTLING_MS))));
