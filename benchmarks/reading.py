@@ -135,7 +135,7 @@ def words():
 
 
 def variants(alone, alone_names, mixed, names):
-    plain = Collection(alone)
+    plain = Collection(alone, skip=["writing"])
     for collection, named in ((plain, alone_names), (mixed, names)):
         collection.update()
         yield collection, named
