@@ -2,7 +2,7 @@
 
 python benchmarks/interfaces.py WORK_FOLDER [COUNT]...
 
-The rows are synthetic, and the files behind them are small stand-ins that are never decoded.
+The rows are synthetic, and the files behind them are their own previews.
 """
 
 import os
@@ -16,7 +16,7 @@ from urllib.parse import urlencode
 import httpx
 from data import pictures, print_head, print_row
 from speed import camera_folder
-from synthetic import Mixer
+from synthetic import LATER_PASSES, Mixer
 from timing import LOOKALIKE, empty_store, median_seconds, process
 
 from lookalike import Collection, Filter
@@ -96,8 +96,8 @@ def main(work, counts):
     for count in counts:
         folder = work / f"stand-ins-{count}"
         with empty_store():
-            collection = Collection(folder, profile="best")
-            mixer.fill(collection, 0, count, with_prints=True, with_files=True)
+            collection = Collection(folder, profile="best", skip=LATER_PASSES)
+            mixer.fill(collection, 0, count, with_files=True)
             collection.update()
             print_head(f"Milliseconds, {count:,} pictures", "Python", "Command", "HTTP")
             with serving(folder, "--no-update") as (client, _):

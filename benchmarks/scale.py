@@ -1,8 +1,8 @@
-"""Growth, and ranking among a million synthetic rows beside Faiss's flat index.
+"""How searching and `duplicates` grow with the number of whole synthetic rows.
 
-python benchmarks/scale.py [growth] [million]
+python benchmarks/scale.py WORK_FOLDER search|duplicates [COUNT]...
 
-Both use a temporary store; a million rows need 20 GB of disk.
+It uses a temporary store, of about 40 KB a row.
 """
 
 import multiprocessing
@@ -13,75 +13,102 @@ from pathlib import Path
 
 import faiss
 import numpy as np
-from data import print_head, print_row
-from synthetic import Mixer
+from data import pictures, print_head, print_row
+from synthetic import LATER_PASSES, Mixer
 from timing import empty_store, median_seconds, seconds
 
 from lookalike import Auto, Collection, Query
 from lookalike.ranking.query import Example
 
-FOLDER, QUERIES = "/synthetic", 100
+OFFLINE, QUERIES, TOP = "/synthetic", 20, 20
+WORDS = ["a red bus", "an elephant", "a yellow flower", "a striped cloth", "a beach", "a logo"]
+
+
+def milliseconds(taken):
+    return f"{taken * 1000:.3g} ms"
+
+
+def searched_apart():
+    """Runs in a new process, so that its private memory is that of searching alone."""
+    collection, examples = Collection(OFFLINE), pictures("things")[::QUERIES]
+    taken = [
+        median_seconds(collection.search, examples),
+        median_seconds(lambda words: collection.search(text=words), WORDS),
+        median_seconds(lambda example: collection.search(example, inside=True), examples),
+    ]
+    private = re.search(r"RssAnon:\s*(\d+)", Path("/proc/self/status").read_text())
+    return [*map(milliseconds, taken), f"{int(private[1]) * 1024 / 1e6:.0f} MB"]
+
+
+def recall(exact, found):
+    return float(np.mean([np.isin(*pair).mean() for pair in zip(exact, found, strict=True)]))
+
+
+def ranked(snapshot, vectors):
+    """The time of ranking alone, and its share of the top that exact candidates give."""
+    queries = [Query([Example({x: v[i] for x, v in vectors.items()})]) for i in range(QUERIES)]
+    exact, found = (
+        [Auto().rank(query, each, k=TOP).rows for query in queries]
+        for each in (replace(snapshot, index=None), snapshot)
+    )
+    taken = median_seconds(lambda query: Auto().rank(query, snapshot, k=TOP), queries)
+    return taken, recall(exact, found)
+
+
+def faiss_seconds(matrix, queries, wanted):
+    """IVF-PQ with exact rescoring, with the fewest probes that reach the recall `wanted`."""
+    cells = round(len(matrix) ** 0.5)
+    coarse = faiss.index_factory(matrix.shape[1], f"IVF{cells},PQ192x4fs")
+    index = faiss.IndexRefineFlat(coarse)
+    index.train(matrix[: 40 * cells])
+    index.add(matrix)
+    index.k_factor, exact = 10, index.refine_index.search(queries, TOP)[1]
+    while coarse.nprobe < cells and recall(exact, index.search(queries, TOP)[1]) < wanted:
+        coarse.nprobe *= 2
+    return median_seconds(lambda query: index.search(query[None], TOP), queries)
 
 
 def adding_one(mixer, collection, count):
     """From a committed row to a collection that finds it."""
     taken = []
     for number in range(count, count + 9):
-        mixer.fill(collection, number, number + 1, with_prints=False)
+        mixer.fill(collection, number, number + 1)
         taken.append(seconds(collection._library.view))
-    return f"{np.median(taken) * 1000:.0f} ms"
+    return np.median(taken)
 
 
-def growth(mixer):
-    print_head("Rows", "Building the index", "`duplicates`", "Adding one row")
-    for count in (10_000, 100_000):
+def search(mixer, work, counts):
+    print_head(
+        *("Rows", "Building", "Adding a row", "By example", "By words", "Inside", "Memory"),
+        *("Ranking alone", "Its recall", "Faiss IVF-PQ"),
+    )
+    for count in counts:
         with empty_store():
-            collection = Collection(FOLDER, profile="best")
-            mixer.fill(collection, 0, count, with_prints=True)
-            taken = [
-                f"{seconds(x):.1f} s" for x in (collection._library.view, collection.duplicates)
-            ]
-            print_row(f"{count:,}", *taken, adding_one(mixer, collection, count))
+            collection = Collection(OFFLINE, profile="best")
+            mixer.fill(collection, 0, count)
+            building = seconds(collection._library.view)
+            with multiprocessing.get_context("spawn").Pool(1) as pool:
+                searches = pool.apply(searched_apart)
+            snapshot, (vectors, _) = collection._library.view().snapshot, mixer.vectors(QUERIES, 1)
+            taken, share = ranked(snapshot, vectors)
+            theirs = faiss_seconds(snapshot.vectors["meaning"], vectors["meaning"], share)
+            adding = milliseconds(adding_one(mixer, collection, count))
+            times = milliseconds(taken), share, milliseconds(theirs)
+            print_row(f"{count:,}", f"{building:.1f} s", adding, *searches, *times)
 
 
-def top(snapshot, query):
-    return Auto().rank(query, snapshot, k=20).rows
-
-
-def ranked_apart(queries):
-    """Runs in a new process, so that its private memory is that of searching alone."""
-    snapshot = Collection(FOLDER)._library.view().snapshot
-    found = [top(snapshot, query) for query in queries]
-    taken = median_seconds(lambda query: top(snapshot, query), queries)
-    private = re.search(r"RssAnon:\s*(\d+)", Path("/proc/self/status").read_text())
-    return found, taken, int(private[1]) * 1024 / 1e6
-
-
-def million(mixer, count=1_000_000):
-    # Half are new synthetic rows and half real pictures; none is in the store.
-    made, _ = mixer.vectors(QUERIES // 2, count + 100)
-    sources = [(vectors, row) for vectors in (made, mixer.real) for row in range(QUERIES // 2)]
-    queries = [Query([Example({x: v[row] for x, v in each.items()})]) for each, row in sources]
-    with empty_store():
-        collection = Collection(FOLDER, profile="best")
-        mixer.fill(collection, 0, count, with_prints=False)
-        collection._library.view()
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            found, ours, private = pool.apply(ranked_apart, [queries])
-        snapshot = collection._library.view().snapshot
-        exact = [top(replace(snapshot, index=None), query) for query in queries]
-        shared = np.mean([np.isin(*pair).mean() for pair in zip(exact, found, strict=True)])
-        flat = faiss.IndexFlatIP(768)
-        flat.add(snapshot.vectors["meaning"])
-        theirs = median_seconds(lambda x: flat.search(x[None], 20), made["meaning"])
-        print_head(f"{count:,} rows", "")
-        print_row("`auto` ranks a query", f"{ours * 1000:.1f} ms")
-        print_row("The flat index scans", f"{theirs * 1000:.0f} ms, {theirs / ours:.1f} times that")
-        print_row("Share of the top 20 that exact candidates give", shared)
-        print_row("Private memory", f"{private:.0f} MB")
+def duplicates(mixer, work, counts):
+    print_head("Rows", "`duplicates`", "Again", "Groups, of one planted in 100 rows")
+    for count in counts:
+        with empty_store():
+            collection = Collection(work / f"rows-{count}", profile="best", skip=LATER_PASSES)
+            mixer.fill(collection, 0, count, with_files=True)
+            collection.update()
+            taken = [f"{seconds(collection.duplicates):.1f} s" for _ in range(2)]
+            print_row(f"{count:,}", *taken, len(collection.duplicates()))
 
 
 if __name__ == "__main__":
-    for table in (growth, million):
-        if table.__name__ in sys.argv or len(sys.argv) == 1:
-            table(Mixer())
+    work, table, *counts = sys.argv[1:]
+    run = {"search": search, "duplicates": duplicates}[table]
+    run(Mixer(), Path(work).resolve(), list(map(int, counts)) or [10_000, 100_000])
