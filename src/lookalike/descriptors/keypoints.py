@@ -17,6 +17,7 @@ _MIRRORED_BITS = np.arange(128).reshape(4, 4, 8)[::-1, :, -np.arange(8)].ravel()
 
 
 def find_keypoints(grey: Pixels, side: int = KEYPOINT_SIDE) -> Array:
+    """The strongest keypoints of a grey picture, as `KEYPOINT` records, sought at `side`."""
     side = longer_side(grey.shape[:2], side)
     small = cv2.normalize(scaled(grey, side), np.empty(0), 0, 255, cv2.NORM_MINMAX)
     sift = cv2.SIFT.create(_MOST, 2, 0.02, 14, 1.4, True)
@@ -33,6 +34,7 @@ def find_keypoints(grey: Pixels, side: int = KEYPOINT_SIDE) -> Array:
 
 
 def parse_keypoints(stored: bytes) -> Array:
+    """The `KEYPOINT` records that the store holds as bytes."""
     return np.frombuffer(stored, KEYPOINT)
 
 

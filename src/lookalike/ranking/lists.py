@@ -33,5 +33,6 @@ class NeighbourLists:
         return latest
 
     def of(self, rows: Rows) -> "NeighbourLists":
+        """The current lists of some rows, one record for each."""
         records = self.latest[rows]
         return NeighbourLists(rows, self.neighbours[records], self.distances[records])

@@ -49,6 +49,7 @@ def make_ranker(
 
 
 def option_types(ranker: object) -> dict[str, Any]:
+    """The type of each option that a ranker takes from `--set`, by name."""
     fields = dataclasses.fields(ranker) if dataclasses.is_dataclass(ranker) else ()
     return {field.name: field.type for field in fields if field.name not in ("rule", "rankers")}
 

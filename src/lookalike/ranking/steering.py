@@ -14,6 +14,7 @@ _REFERENCE_ROWS = 256
 
 
 def stacked(examples: Sequence[Example], names: Sequence[str]) -> dict[str, Floats]:
+    """For each named descriptor, a matrix with one row for each example."""
     return {name: np.stack([example.vectors[name] for example in examples]) for name in names}
 
 
@@ -61,6 +62,7 @@ class Direct:
     weights: Mapping[str, float]
 
     def log_distance(self, examples: Sequence[Example], rows: Rows) -> Floats:
+        """(examples, rows) log distances, summed over the descriptors by their weights."""
         if not examples:
             return np.zeros((0, len(rows)), np.float32)
         return measured(self.snapshot, self.weights, stacked(examples, list(self.weights)), rows)
