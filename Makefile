@@ -2,6 +2,8 @@ PYTHON ?= python3
 PROFILE ?= classic
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
+IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
+
 # Quick tests that between them call every dependency.
 QUICK := tests/pictures tests/descriptors tests/catalogue tests/python tests/reports \
 	tests/encoders/test_machinery.py tests/web/test_api.py tests/test_released.py
@@ -14,7 +16,7 @@ demo: .venv/.runs
 		--profile $(PROFILE) -k 11 --sheet .demo/sheet.png
 
 test: .venv/.develops
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest $(IN_PARALLEL)
 
 # The quick tests, with each dependency at the lowest version that pyproject.toml allows.
 test-lowest: .venv/.develops
@@ -22,7 +24,7 @@ test-lowest: .venv/.develops
 	$(BIN)/uv pip compile --quiet --python .lowest --resolution lowest-direct pyproject.toml \
 		--extra raw --extra jxl --extra cluster --output-file .lowest/versions.txt
 	$(BIN)/uv pip install --quiet --python .lowest --constraints .lowest/versions.txt -e ".[dev]"
-	$(BIN:.venv%=.lowest%)/python -m pytest $(QUICK) -m "not data and not peers"
+	$(BIN:.venv%=.lowest%)/python -m pytest $(IN_PARALLEL) $(QUICK) -m "not data and not peers"
 
 lint: .venv/.develops
 	$(BIN)/ruff check .

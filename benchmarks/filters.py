@@ -94,6 +94,6 @@ if __name__ == "__main__":
     mixer = Mixer()
     with empty_store(), tempfile.TemporaryDirectory() as parent:
         synthetic = Collection(Path(parent, "offline"), profile="best")
-        mixer.fill(synthetic, 0, int(sys.argv[1]) if sys.argv[1:] else 100_000, with_prints=False)
+        mixer.fill(synthetic, 0, int(sys.argv[1]) if sys.argv[1:] else 100_000)
         add_facts(synthetic._library.database)
         measure(synthetic)

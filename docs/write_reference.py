@@ -56,6 +56,8 @@ def members(kind):
 
 def entry(name):
     thing = getattr(lookalike, name)
+    if isinstance(thing, float):
+        return f"## {name}\n\n`{name}` is {thing}."
     if not callable(thing):
         return f"## {name}\n\n`{name}` has the keys {', '.join(f'`{key}`' for key in thing)}."
     parts = [f"## {name}"]

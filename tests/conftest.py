@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,11 @@ from scenes import write_scenes
 
 from lookalike import Collection, ModelError
 from lookalike.encoders.table import DEFAULT_MODEL, load_encoder
+
+
+def pytest_configure():
+    """A background job ignores Ctrl-C, and so would the commands that tests interrupt."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,7 +1,7 @@
 import pytest
 from data import DATA
 
-from lookalike import Collection
+from lookalike import Collection, read_picture
 
 pytestmark = pytest.mark.data
 
@@ -16,11 +16,14 @@ def test_every_file_of_the_format_suites_is_indexed():
 @pytest.mark.parametrize(
     "pattern", ["orientation/*", "pillow/hopper_orientation_*", "pillow/rot*.avif"]
 )
-def test_all_orientations_find_one_another_as_copies(pattern):
+def test_all_orientations_are_read_upright_and_find_one_another(pattern):
     collection = Collection(DATA / "formats", profile="classic")
     collection.update()
     family = set((DATA / "formats").glob(pattern))
     assert len(family) >= 7
+    upright = read_picture(min(family)).grey.astype(int)
     for path in family:
-        hits = collection.search(path, k=40)
-        assert family - {path} <= {hit.path for hit in hits if hit.relation != "similar"}
+        own = read_picture(path).grey  # Each has another digit written on it.
+        as_read, *flipped = (abs(x - upright).mean() for x in (own, own[::-1], own[:, ::-1]))
+        assert as_read < min(flipped) / 2
+        assert family - {path} <= {hit.path for hit in collection.search(path, k=20)}

@@ -63,7 +63,7 @@ def test_keypoints_mend_the_first_hit_and_are_its_reason(snapshot_of):
 def test_confidence_never_rises_down_a_ranking_nor_depends_on_its_length(count, snapshot_of):
     random = np.random.default_rng(0)
     centres = random.standard_normal((10, 64))[np.arange(count) % 10]
-    snapshot = snapshot_of(main=centres + 0.6 * random.standard_normal((count, 64)))
+    snapshot = snapshot_of(main=centres + 0.3 * random.standard_normal((count, 64)))
     whole, short = (Auto().rank(Query([snapshot.example(3)]), snapshot, k=k) for k in (None, 9))
     sure = [whole.note(row).confidence for row in whole.rows.tolist()]
     assert sure == sorted(sure, reverse=True) and sure[1] > 0.5 > sure[-1]

@@ -22,6 +22,8 @@ LEAST_TURN = 1.5
 """Degrees. Less is the error of the alignment."""
 VISIBLE = 0.1
 """The change of hue or tone that is an edit. Heavy compression stays below it."""
+HALF_ALIKE = VISIBLE / 4
+"""The error of a usual copy. Errors are small, so copies are ranked by their ratio to this."""
 ONE_SIDED = 0.2
 """How much more detail one picture must have, where they differ, to be the one with a caption."""
 
@@ -83,7 +85,8 @@ class Verdict(NamedTuple):
     @property
     def closeness(self) -> float:
         """From 0 to 1, for ranking copies: upright ones come first, and mirrored ones last."""
-        likeness = mean([self.score, 1 - self.changes.error, min(self.placement.shares)])
+        agreement = HALF_ALIKE / (HALF_ALIKE + self.changes.error)
+        likeness = mean([self.score, agreement, min(self.placement.shares)])
         return (self.is_upright + (not self.placement.is_mirrored) + likeness) / 3
 
     def as_text(self) -> str:

@@ -40,8 +40,8 @@ class Narrowed:
         self, query: Query, snapshot: Snapshot, candidates: Rows | None = None, k: int | None = None
     ) -> Ranking:
         """See `Ranker.rank`."""
-        hints = dict(query.hints)
-        colour = hints.pop("palette") if self.by_colour else None
+        colour = query.colour if self.by_colour else None
+        hints = {name: x for name, x in query.hints.items() if not (colour and name == "palette")}
         depth = None if k is None else max(k, _POOL)
         ranking = self.subject.rank(replace(query, hints=hints), snapshot, candidates, depth)
         pool, scores = ranking.rows[:_POOL], ranking.scores.astype(float)

@@ -49,6 +49,7 @@ class Query:
         without: The unit vector of words to keep away from.
         sought: For a search inside pictures, (n, dimensions) unit vectors of what to find among
             their parts: one for each like, and one for the words.
+        colour: The colour as it was given, in sRGB. Its palette says less.
     """
 
     likes: Sequence[Example] = ()
@@ -57,6 +58,7 @@ class Query:
     words: str = ""
     without: Floats | None = None
     sought: Floats | None = None
+    colour: tuple[int, int, int] | None = None
 
     def targets(self, name: str) -> tuple[Floats, Floats]:
         """For methods without a graph: vectors to measure from, and what each distance counts."""

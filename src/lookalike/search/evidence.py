@@ -69,8 +69,8 @@ class Explanation:
         for name in names:
             hint = self.query.hints.get(name)
             vectors = stacked(self.query.likes, [name])[name] if hint is None else hint[None]
-            if name == "palette" and hint is not None:
-                distances = 1 - shares_of(hint, self.snapshot, rows)[None]
+            if name == "palette" and self.query.colour:
+                distances = 1 - shares_of(self.query.colour, self.snapshot, rows)[None]
             else:
                 distances = self.snapshot.distances(name, vectors, rows)
             logs += log_distance(distances).mean(0) / typical_deviation(self.snapshot, name)

@@ -4,21 +4,26 @@ import numpy as np
 from PIL import ImageColor
 
 from lookalike.arrays import Floats
+from lookalike.descriptors.colour_shares import RGB
 from lookalike.descriptors.distances import unit
 from lookalike.descriptors.palette import palette
 from lookalike.encoders.encoder import Encoder
 from lookalike.errors import InputError
 from lookalike.pictures.picture import Picture
+from lookalike.ranking.query import Query
 from lookalike.search.request import Request
 
 MAX_WORDS_LENGTH = 2000
 """In characters."""
 
 
-def hints_of(request: Request, encoder: Encoder | None) -> dict[str, Floats]:
-    """A request's words and colour, as `Query.hints` holds them."""
+def query_of(request: Request, encoder: Encoder | None) -> Query:
+    """A request's words and colour, as a query that has no examples yet."""
     hints = {"meaning": words_vector(request.text, encoder)} if request.text else {}
-    return hints | ({"palette": colour_vector(request.colour)} if request.colour else {})
+    if colour := parse_colour(request.colour) if request.colour else None:
+        hints["palette"] = palette(Picture(np.full((32, 32, 3), colour, np.uint8), (32, 32)))
+    without = words_vector(request.without, encoder) if request.without else None
+    return Query(hints=hints, words=request.text, without=without, colour=colour)
 
 
 def words_vector(words: str, encoder: Encoder | None) -> Floats:
@@ -39,8 +44,8 @@ def words_vector(words: str, encoder: Encoder | None) -> Floats:
     return unit(np.asarray(encoder.embed_words([words.rstrip(".。 ") or words]))[0])
 
 
-def colour_vector(colour: str) -> Floats:
-    """The palette of a picture that is all of one colour.
+def parse_colour(colour: str) -> RGB:
+    """The sRGB values of a colour as people type it.
 
     Raises:
         InputError: If `colour` is neither a name nor hexadecimal.
@@ -52,4 +57,4 @@ def colour_vector(colour: str) -> Floats:
         )
     except ValueError:
         raise InputError(f"'{colour}' is no colour; write it like ff8800, #f80 or orange") from None
-    return palette(Picture(np.full((32, 32, 3), rgb[:3], np.uint8), (32, 32)))
+    return rgb[0], rgb[1], rgb[2]

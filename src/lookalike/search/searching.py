@@ -24,7 +24,7 @@ from lookalike.search.copy_stage import CopyFinder
 from lookalike.search.evidence import Explanation
 from lookalike.search.examples import Resolved, resolve_examples
 from lookalike.search.folding import fold
-from lookalike.search.hints import hints_of, words_vector
+from lookalike.search.hints import query_of
 from lookalike.search.hits import Hit, Relation
 from lookalike.search.moments import BestMoments
 from lookalike.search.newest import Newest
@@ -54,8 +54,7 @@ class Search:
         self._view, self._recipe, self._request, self._ranker = view, recipe, request, ranker
         self._selection = select(view, request.where) if request.where else None
         self._unlikes = resolve_examples(request.unlikes, (), view, recipe)
-        self._hints = hints_of(request, recipe.encoder)
-        self._without = words_vector(request.without, recipe.encoder) if request.without else None
+        self._query = query_of(request, recipe.encoder)
 
     def together(self, examples: Sequence[Source], k: int | None) -> Gallery[Hit]:
         """The best `k` hits for all `examples` as one query; all hits for None."""
@@ -84,13 +83,13 @@ class Search:
         examples = [replace(x.example, find_copies=f) for x, f in zip(likes, finders, strict=True)]
         unlikes = [unlike.example for unlike in self._unlikes]
         sought = self._sought(likes) if self._request.inside else None
-        query = Query(examples, unlikes, self._hints, self._request.text, self._without, sought)
+        query = replace(self._query, likes=examples, unlikes=unlikes, sought=sought)
         depth = total if k is None else k * (1 + self._request.distinct) + _SPARE_ROWS
         ranker = self._staged(query)
         while True:
             ranking = ranker.rank(query, view.snapshot, candidates, depth)
             is_last = depth >= total
-            if self._request.matches and (likes or self._hints):
+            if self._request.matches and (likes or query.hints):
                 ranked, ranking = len(ranking.rows), _good_matches(ranking)
                 is_last |= len(ranking.rows) < ranked
             matches = {row: match for finder in finders for row, match in finder.matches.items()}
@@ -108,7 +107,7 @@ class Search:
 
     def _sought(self, likes: Sequence[Resolved]) -> Floats:
         probes = probes_of([like.picture() for like in likes], self._recipe.encoder)
-        return np.stack([*probes, self._hints["meaning"]] if self._request.text else probes)
+        return np.stack([*probes, self._query.hints["meaning"]] if self._request.text else probes)
 
     def _to_hits(self, outcome: "_Outcome", k: int | None) -> Gallery[Hit]:
         rows = outcome.ranking.rows.tolist()
