@@ -85,7 +85,9 @@ class Verdict(NamedTuple):
     @property
     def closeness(self) -> float:
         """From 0 to 1, for ranking copies: upright ones come first, and mirrored ones last."""
-        agreement = HALF_ALIKE / (HALF_ALIKE + self.changes.error)
+        # A smaller copy is compared at its own size, where less of a difference shows.
+        error = self.changes.error / min(1, self.placement.zoom)
+        agreement = HALF_ALIKE / (HALF_ALIKE + error)
         likeness = mean([self.score, agreement, min(self.placement.shares)])
         return (self.is_upright + (not self.placement.is_mirrored) + likeness) / 3
 

@@ -74,4 +74,4 @@ def _proposed(centres: Floats, runs: list[Array], vector: Floats) -> Rows:
     found = [
         run[x[cell] : x[cell + 1]] for run, x in zip(runs, edges, strict=True) for cell in cells
     ]
-    return np.concatenate(found) & (1 << _NUMBER_BITS) - 1
+    return np.asarray(np.concatenate(found) & (1 << _NUMBER_BITS) - 1)

@@ -33,7 +33,8 @@ def colour_shares(palettes: Floats, colour: RGB) -> Floats:
         colour: In sRGB.
     """
     counts = palettes * palettes * palettes
-    return np.minimum(counts @ _weights(colour) / np.maximum(counts.sum(1), 1e-12), 1)
+    shares = counts @ _weights(colour) / np.maximum(counts.sum(1), 1e-12)
+    return np.asarray(np.minimum(shares, 1))
 
 
 @lru_cache(maxsize=64)

@@ -67,7 +67,8 @@ class Picture:
         return cast(T, self._shared[function])
 
 
-class Squeeze(NamedTuple):
+@dataclass(frozen=True)
+class Squeeze:
     """Resamples a picture to a model's input. Give it to `Picture.shared`.
 
     Attributes:

@@ -60,7 +60,8 @@ def example_features(close_up: CloseUp, snapshot: Snapshot) -> Floats:
 
 def example_log_odds(features: Floats, snapshot: Snapshot) -> Floats:
     """The log odds that rows with these `example_features` are of the examples' kind."""
-    return features @ (BY_EXAMPLE if _is_calibrated(snapshot) else BY_EXAMPLE_UNCALIBRATED)
+    coefficients = BY_EXAMPLE if _is_calibrated(snapshot) else BY_EXAMPLE_UNCALIBRATED
+    return np.asarray(features @ coefficients)
 
 
 def log_odds_alone(snapshot: Snapshot, distances: Floats) -> Floats:
