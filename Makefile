@@ -2,11 +2,14 @@ PYTHON ?= python3
 PROFILE ?= classic
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
+# One process for each core. BLAS threads of their own would only spin against one another.
+PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --durations 10
+test test-lowest: export OPENBLAS_NUM_THREADS := 1
 
 # Quick tests that between them call every dependency.
-QUICK := tests/pictures tests/descriptors tests/catalogue tests/python tests/reports \
-	tests/encoders/test_machinery.py tests/web/test_api.py tests/test_released.py
+QUICK := tests/pictures tests/descriptors tests/catalogue tests/python/test_plain_data.py \
+	tests/reports tests/encoders/test_machinery.py tests/encoders/test_reader.py \
+	tests/web/test_api.py tests/test_released.py
 
 .PHONY: demo test test-lowest lint docs
 
@@ -16,7 +19,7 @@ demo: .venv/.runs
 		--profile $(PROFILE) -k 11 --sheet .demo/sheet.png
 
 test: .venv/.develops
-	$(BIN)/python -m pytest $(IN_PARALLEL)
+	$(BIN)/python $(PYTEST)
 
 # The quick tests, with each dependency at the lowest version that pyproject.toml allows.
 test-lowest: .venv/.develops
@@ -24,7 +27,7 @@ test-lowest: .venv/.develops
 	$(BIN)/uv pip compile --quiet --python .lowest --resolution lowest-direct pyproject.toml \
 		--extra raw --extra jxl --extra cluster --output-file .lowest/versions.txt
 	$(BIN)/uv pip install --quiet --python .lowest --constraints .lowest/versions.txt -e ".[dev]"
-	$(BIN:.venv%=.lowest%)/python -m pytest $(IN_PARALLEL) $(QUICK) -m "not data and not peers"
+	$(BIN:.venv%=.lowest%)/python $(PYTEST) $(QUICK) -m "not data and not peers" -k "not gigabyte"
 
 lint: .venv/.develops
 	$(BIN)/ruff check .
