@@ -3,13 +3,15 @@ PROFILE ?= classic
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 # One process for each core. BLAS threads of their own would only spin against one another.
-PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --durations 10
+PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile \
+	--no-loadscope-reorder --durations 10
 test test-lowest: export OPENBLAS_NUM_THREADS := 1
 
 # Quick tests that between them call every dependency.
 QUICK := tests/pictures tests/descriptors tests/catalogue tests/python/test_plain_data.py \
 	tests/reports tests/encoders/test_machinery.py tests/encoders/test_reader.py \
-	tests/web/test_api.py tests/test_released.py
+	tests/web/test_api.py::test_changes_are_picked_up_and_the_token_outlives_a_restart \
+	tests/duplicates/test_cleaning.py tests/test_released.py
 
 .PHONY: demo test test-lowest lint docs
 
@@ -27,7 +29,7 @@ test-lowest: .venv/.develops
 	$(BIN)/uv pip compile --quiet --python .lowest --resolution lowest-direct pyproject.toml \
 		--extra raw --extra jxl --extra cluster --output-file .lowest/versions.txt
 	$(BIN)/uv pip install --quiet --python .lowest --constraints .lowest/versions.txt -e ".[dev]"
-	$(BIN:.venv%=.lowest%)/python $(PYTEST) $(QUICK) -m "not data and not peers" -k "not gigabyte"
+	$(BIN:.venv%=.lowest%)/python $(PYTEST) $(QUICK) -m "not data and not peers"
 
 lint: .venv/.develops
 	$(BIN)/ruff check .

@@ -1,7 +1,7 @@
 """The quality of ranking on the ten labelled sets.
 
-python benchmarks/quality.py [--every N] [search] [evidence] [together] [profiles] [methods]
-    [conditions] [feedback]
+python benchmarks/quality.py [--every N] [--sets few-match|class] [search] [evidence] [together]
+    [fast] [classic] [methods] [conditions] [feedback]
 
 A cell is mean average precision / the share of first hits that are right. With `--every N`, only
 every Nth picture is a query.
@@ -31,7 +31,7 @@ from lookalike.evaluation.metrics import average_precision
 from lookalike.ranking.methods import METHODS, make_ranker
 
 MEANING, AUTO = Plain("meaning"), Auto()
-GROUPS = (FEW_MATCH_SETS, SETS)
+GROUPS = {"few-match": FEW_MATCH_SETS, "class": SETS}
 
 
 def centred(snapshot):
@@ -83,7 +83,7 @@ def through_search(name, every):
 
 def search(every):
     """Through `Collection.search`, which also verifies copies."""
-    for names in GROUPS:
+    for names in GROUPS.values():
         print_head("", *names, "Mean")
         paired_row("`Collection.search`", [through_search(name, every) for name in names])
         paired_row("Centred cosine", [measured(Peer(), name, every) for name in names])
@@ -107,7 +107,7 @@ def evidence(every):
         "and keypoints": (AUTO, base_alone),
         "and the classic descriptors: `auto`": (AUTO,),
     }
-    for names in GROUPS:
+    for names in GROUPS.values():
         print_head("", *names, "Mean")
         for title, (ranker, *change) in rows.items():
             paired_row(title, [measured(ranker, name, every, "best", *change) for name in names])
@@ -116,7 +116,7 @@ def evidence(every):
 def together(every):
     """The same queries in their own set, and with all ten sets in one folder."""
     snapshot, classes = labelled(*FEW_MATCH_SETS, *SETS)
-    for names in GROUPS:
+    for names in GROUPS.values():
         asked = [labelled(name)[0].order[::every] for name in names]
         rows = [np.flatnonzero(np.isin(snapshot.order, order)) for order in asked]
         print_head("", *names, "Mean")
@@ -125,11 +125,18 @@ def together(every):
         paired_row("In one folder", [precision(AUTO, snapshot, classes, x) for x in queries])
 
 
-def profiles(every):
-    for names in GROUPS:
+def in_profile(profile, every):
+    for names in GROUPS.values():
         print_head("", *names, "Mean")
-        for profile in ("fast", "classic"):
-            paired_row(f"`{profile}`", [measured(AUTO, name, every, profile) for name in names])
+        paired_row(f"`{profile}`", [measured(AUTO, name, every, profile) for name in names])
+
+
+def fast(every):
+    in_profile("fast", every)
+
+
+def classic(every):
+    in_profile("classic", every)
 
 
 def methods(every):
@@ -184,7 +191,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("--every", type=int, default=1)
     parser.add_argument("tables", nargs="*")
+    parser.add_argument("--sets", choices=GROUPS)
     arguments = parser.parse_args()
-    for table in (search, evidence, together, profiles, methods, conditions, feedback):
+    GROUPS = {name: sets for name, sets in GROUPS.items() if arguments.sets in (None, name)}
+    for table in (search, evidence, together, fast, classic, methods, conditions, feedback):
         if table.__name__ in arguments.tables or not arguments.tables:
             table(arguments.every)

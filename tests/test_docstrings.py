@@ -56,7 +56,7 @@ def demo(tmp_path_factory):
     return folder, photos
 
 
-@pytest.mark.parametrize("module", map(module_of, WITH_EXAMPLES))
+@pytest.mark.parametrize("module", [module_of(x) for x in WITH_EXAMPLES])
 def test_the_examples_in_docstrings_run(module, demo, monkeypatch):
     folder, photos = demo
     monkeypatch.chdir(folder)

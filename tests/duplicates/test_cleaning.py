@@ -143,7 +143,7 @@ def test_a_link_is_no_copy_and_no_file_to_rely_on(top):
 
 @needs_posix("extended attributes")
 def test_tags_of_a_file_manager_are_not_lost(top):
-    import xattr
+    xattr = os if hasattr(os, "setxattr") else pytest.importorskip("xattr")
 
     photos = write(top, "a.jpg", "b.jpg", "c.jpg")
     try:

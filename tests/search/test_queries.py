@@ -57,7 +57,9 @@ def test_matches_keeps_the_good_hits_which_may_be_none(best):
     assert kinds(best.search(text="a heart", matches=True)) == ["heart"] * 8
     assert best.search(text="a submarine", matches=True) == []
     assert best.search(scene(0), matches=True) == [] != best.search(scene(0))
-    assert set(kinds(best.search(drawn(BY_NAME["star"], "new"), None, matches=True))) == {"star"}
+    # Other figures in the same style are near an even chance, on either side by processor.
+    found = kinds(best.search(drawn(BY_NAME["star"], "new"), None, matches=True))
+    assert found[:8] == ["star"] * 8 and not {"town", "dots"} & set(found)
 
 
 def test_a_copy_does_not_make_the_other_hits_good(model, folder):

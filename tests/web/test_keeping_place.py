@@ -40,6 +40,7 @@ def many(tmp_path_factory):
 def scroll(page, pixels):
     """With the wheel. Gives the top card and its height in the window."""
     expect(cards(page).first).to_be_visible()
+    eventually(page, "() => scrollY + innerHeight + 1 < document.documentElement.scrollHeight")
     page.evaluate("window.rests = false; onscrollend = () => (window.rests = true); null")
     page.mouse.move(600, 500)
     page.mouse.wheel(0, pixels)

@@ -21,7 +21,7 @@ class EmptyingPlan(Plan):
 
     files: tuple[Held, ...]
 
-    def apply(self, *, progress: Progress = lambda done, total: None) -> Outcome:
+    def apply(self, *, progress: Progress | None = None) -> Outcome:
         """Move the files. See `Plan.apply`."""
         with holding.one_at_a_time():
             try:

@@ -69,11 +69,14 @@ def attributes_of(path: Path) -> set[Entry]:
     """List the tags, ratings and comments that a file manager keeps in extended attributes."""
     if sys.platform == "win32":
         return set()
-    import xattr
+    if sys.platform == "darwin":
+        from xattr import getxattr, listxattr
+    else:
+        from os import getxattr, listxattr
 
     try:
-        names = filter(_USERS_ATTRIBUTE.match, xattr.listxattr(str(path)))
-        return {(name, repr(xattr.getxattr(str(path), name))) for name in names}
+        names = filter(_USERS_ATTRIBUTE.match, listxattr(str(path)))
+        return {(name, repr(getxattr(str(path), name))) for name in names}
     except OSError as error:
         if error.errno == errno.ENOTSUP:
             return set()

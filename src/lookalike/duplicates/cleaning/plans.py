@@ -41,7 +41,7 @@ class Plan(Record, ABC):
         return super().as_dict() | {"bytes": self.bytes}
 
     @abstractmethod
-    def apply(self, *, progress: Progress = lambda done, total: None) -> Outcome:
+    def apply(self, *, progress: Progress | None = None) -> Outcome:
         """Carry the plan out. Each file and its kept file are read and checked just before.
 
         A file that fails a check or cannot be moved stays, and the others go on. The index is not
@@ -68,7 +68,7 @@ class HoldingPlan(Plan):
 
     keep: tuple[Path, ...]
 
-    def apply(self, *, progress: Progress = lambda done, total: None) -> Outcome:
+    def apply(self, *, progress: Progress | None = None) -> Outcome:
         """Move the files. See `Plan.apply`."""
         with holding.one_at_a_time():
             run = _Run(self.files, self.folders, Safeguards(self.folders, self.keep))

@@ -15,7 +15,7 @@ class Refusal(Exception):
 
 
 def attempt(
-    step: Callable[[S], object], files: Sequence[S], progress: Progress = lambda done, total: None
+    step: Callable[[S], object], files: Sequence[S], progress: Progress | None = None
 ) -> tuple[tuple[S, ...], tuple[S, ...]]:
     """Give the files for which `step` went through, and the others with their reasons."""
     passed, left = [], []
@@ -28,5 +28,6 @@ def attempt(
         except OSError as error:
             cause = (error.strerror or str(error)).lower()
             left.append(replace(file, reason=f"{cause}: {error.filename or file.path}"))
-        progress(done, len(files))
+        if progress:
+            progress(done, len(files))
     return tuple(passed), tuple(left)
