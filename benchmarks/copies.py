@@ -56,16 +56,12 @@ class Bench:
         self.measured = list(pairs.measured(work / "records"))
         self.planted = list(plant(work / f"edits-{per_cell}", per_cell))
 
-    def run(self, left_out, function, *arguments, refit_origin=False):
+    def run(self, left_out, function, *arguments):
         """Call a function in a copy of the package whose models saw none of those sets or edits."""
         copy = fit_copies.fit_copies([x for x in self.measured if not {x.set, x.kind} & left_out])
-        origin = fitted("origin")
-        if refit_origin:
-            traced = generations.traced(self.work / "records")
-            origin = fit_copies.fit_origin([x for x in traced if x[0] not in left_out])
         with tempfile.TemporaryDirectory() as folder:
             package = shutil.copytree(Path(lookalike.__file__).parent, Path(folder, "lookalike"))
-            fit_copies.write(copy, origin, package / "copies" / "coefficients.json")
+            fit_copies.write(copy, fitted("origin"), package / "copies" / "coefficients.json")
             sys.path.insert(0, folder)
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
                 result = process.submit(
@@ -190,10 +186,12 @@ def best(bench):
         "cut off": None,
     }
     counts = defaultdict(list)
-    for name in ("scenes", "products", "logos"):
+    for name in ("things", "inside"):  # Neither model is fitted on these.
         (folder := bench.work / f"generations-{name}").mkdir(exist_ok=True)
         rng, kinds = random.Random(f"best {name}"), [*later] * 12
-        for number, source in enumerate(rng.sample(pictures(name), len(kinds))):
+        for number, source in enumerate(
+            rng.sample(sorted(DATA.glob(f"{name}/*/*.jpg")), len(kinds))
+        ):
             kind = kinds[number]
             paths = [folder / f"{number}-{side}.jpg" for side in rng.sample("ab", 2)]
             if not paths[1].exists():
@@ -206,7 +204,7 @@ def best(bench):
                     path.write_bytes(content)
                     os.utime(path, (1e9, 1e9))
             kinds[number] = kind, paths
-        found = bench.run({name}, grouped, [folder], refit_origin=True)
+        found = grouped(bench.profile, [folder])
         for kind, paths in kinds:
             group = next((x for x in found if set(paths) <= set(x)), None)
             counts[kind].append(np.nan if group is None else group[0] == paths[0])

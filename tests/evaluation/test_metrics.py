@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
-import pytrec_eval
 from scipy import stats
 
 from lookalike.evaluation.metrics import all_metrics, interpolated_precisions
 from lookalike.evaluation.significance import paired_test
 from lookalike.reports.trec import write_trec
+
+pytrec_eval = pytest.importorskip("pytrec_eval", reason="it has no wheel for this system")
 
 TREC_NAMES = {
     "map": "map",

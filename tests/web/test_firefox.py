@@ -4,11 +4,14 @@ import shutil
 import socket
 
 import pytest
+from samples import drawn, fish
+
+pytest.importorskip("marionette_driver", reason="it has no wheels for this system")
+
 from marionette_driver import Wait
 from marionette_driver.errors import NoSuchElementException, StaleElementException
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
-from samples import drawn, fish
 
 
 class Firefox(Marionette):
