@@ -3,10 +3,12 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import partialmethod
 from pathlib import Path
 
 import pytest
 from data import DATA
+from pillow_heif import HeifFile
 from platforms import skipping_what_is_missing
 from samples import draw_collection
 from scenes import write_scenes
@@ -16,8 +18,11 @@ from lookalike.encoders.table import DEFAULT_MODEL, load_encoder
 
 
 def pytest_configure():
-    """A background job ignores Ctrl-C, and so would the commands that tests interrupt."""
+    # A background job ignores Ctrl-C, and so would the commands that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Tests write HEIF files, and the threads of that encoder crash under Wine.
+    one_thread = {"x265:pools": "none", "x265:frame-threads": "1"}
+    HeifFile.save = partialmethod(HeifFile.save, enc_params=one_thread)
 
 
 @pytest.hookimpl(wrapper=True)
