@@ -41,7 +41,7 @@ def cached_array(name: str, build: Callable[[], Array]) -> Array:
     path = _built_once(name, "npy", content)
     try:
         return np.asarray(np.load(path, mmap_mode="r"))
-    except (ValueError, EOFError) as error:
+    except (ValueError, EOFError, OSError) as error:  # Windows refuses to map past the end.
         raise _damaged(path) from error
 
 
