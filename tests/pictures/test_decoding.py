@@ -159,7 +159,7 @@ def test_camera_raw(tmp_path):
     identity = [x for value in np.eye(3, dtype=int).ravel() for x in (value, 1)]
     tags = [
         (50706, "B", 4, (1, 4, 0, 0)), (33421, "H", 2, (2, 2)), (33422, "B", 4, (0, 1, 1, 2)),
-        (50721, "2i", 9, identity), (50717, "H", 1, 65535),
+        (50721, "2i", 9, identity), (50717, "H", 1, 65535), (50728, "2I", 3, (1,) * 6),
     ]  # fmt: skip
     sensor = (light**2.2 * 65535).astype(np.uint16)
     tifffile.imwrite(tmp_path / "a.DNG", sensor, photometric="CFA", extratags=tags)

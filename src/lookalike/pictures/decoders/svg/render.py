@@ -2,7 +2,10 @@
 
 import io
 import re
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import IO
@@ -19,6 +22,8 @@ from lookalike.pictures.picture import fitted
 from lookalike.pictures.raster import Raster, Request
 
 _PIXELS_PER = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
+_STACK_BYTES = 16 * 1024**2
+"""resvg recurses into each group. The usual stack of Windows ends before the limit of nesting."""
 
 
 def read(stream: IO[bytes], request: Request) -> Iterator[Raster]:
@@ -32,7 +37,8 @@ def read(stream: IO[bytes], request: Request) -> Iterator[Raster]:
     check_pixels(*fitted(size or (1, 1), side))
     markup = ElementTree.tostring(root, encoding="unicode")
     root.clear()  # The renderer builds a tree of its own.
-    png = resvg_py.svg_to_bytes(
+    draw = partial(
+        resvg_py.svg_to_bytes,
         svg_string=markup,
         width=side,
         height=side,
@@ -46,10 +52,19 @@ def read(stream: IO[bytes], request: Request) -> Iterator[Raster]:
         fantasy_family="DejaVu Sans",
         monospace_family="DejaVu Sans Mono",
     )
-    image = PngImageFile(io.BytesIO(png))
+    image = PngImageFile(io.BytesIO(_on_a_large_stack(draw)))
     nominal = fitted(image.size, round(max(size or [0])) or side)
     for _ in request.page_indices(1):
         yield Raster(image, "svg", nominal, unseen=None)
+
+
+def _on_a_large_stack(draw: Callable[[], bytes]) -> bytes:
+    usual = threading.stack_size(_STACK_BYTES)
+    try:
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(draw).result()
+    finally:
+        threading.stack_size(usual)
 
 
 def _fallback_fonts() -> list[str]:
