@@ -59,7 +59,7 @@ def add_facts(database):
         database.run_many(
             "UPDATE contents SET facts = ?, taken = ?, camera = ?, latitude = ?, longitude = ?"
             " WHERE id = ?",
-            map(columns, contents, seconds),
+            map(columns, contents, seconds, strict=True),
         )
         for content in contents[::ROWS_A_PAGE]:
             ranks = (VOCABULARY ** draw.random(WORDS_A_PAGE)).astype(int)  # As Zipf's law has it.

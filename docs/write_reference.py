@@ -3,6 +3,7 @@
 import inspect
 import re
 import textwrap
+from annotationlib import Format
 from pathlib import Path
 
 import lookalike
@@ -25,7 +26,9 @@ def signature(name, thing):
         return name
     parameters = [
         parameter.replace(annotation=parameter.empty)
-        for parameter in inspect.signature(thing).parameters.values()
+        for parameter in inspect.signature(
+            thing, annotation_format=Format.STRING
+        ).parameters.values()
         if parameter.name not in ("self", "args", "kwargs")
     ]
     return name + re.sub(r"<function (\w+) at \w+>", r"\1", str(inspect.Signature(parameters)))

@@ -32,8 +32,6 @@ def pytest_runtest_call():
 
 
 def pytest_runtest_setup(item):
-    if "capfd" in item.fixturenames and sys.platform == "win32":
-        pytest.skip("under Wine, C libraries crash once stderr has been swapped")
     if item.get_closest_marker("data") and not DATA.is_dir():
         pytest.skip("LOOKALIKE_DATA names no folder")
     if item.get_closest_marker("peers") and "LOOKALIKE_PEERS" not in os.environ:

@@ -5,10 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from functools import cached_property
-from typing import Any, Self, TypeVar, TypeVarTuple, cast
-
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
+from typing import Any, Self, cast
 
 _MOST_KEPT = 96
 
@@ -16,7 +13,9 @@ _MOST_KEPT = 96
 class Cached:
     """The base of an unchanging object from which several threads derive values."""
 
-    def cached(self, build: Callable[[Self, *Arguments], T], *arguments: *Arguments) -> T:
+    def cached[T, *Arguments](
+        self, build: Callable[[Self, *Arguments], T], *arguments: *Arguments
+    ) -> T:
         """`build(self, *arguments)`, computed once. Only callers of that same value wait for it.
 
         Args:

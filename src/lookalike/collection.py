@@ -303,7 +303,7 @@ class Collection:
 
     def duplicates(
         self,
-        against: "Collection | FilePath | None" = None,
+        against: Collection | FilePath | None = None,
         *,
         identical: bool = False,
         shots: bool = False,
@@ -449,7 +449,7 @@ class Collection:
         *,
         k: int = 10,
         progress: Progress | None = None,
-    ) -> "Evaluation":
+    ) -> Evaluation:
         """Score methods against labels. Each labelled picture is a query in turn.
 
         Args:
@@ -472,7 +472,7 @@ class Collection:
 
     def tune(
         self, labels: FilePath | None = None, *, progress: Progress | None = None
-    ) -> "TuningReport":
+    ) -> TuningReport:
         """Learn weights and features from labels, and keep those that win on left-out pictures.
 
         Args:
@@ -502,7 +502,7 @@ class Collection:
         seed: int = 0,
         threads: int | None = None,
         progress: Progress | None = None,
-    ) -> "Reproduction":
+    ) -> Reproduction:
         """Repeat a paper's experiment on class subfolders. What it needs is indexed first.
 
         The folders keep the profile that they had.

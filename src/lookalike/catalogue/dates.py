@@ -40,7 +40,7 @@ def date_of(path: str, modified: int, taken: datetime | None) -> datetime:
         return known
     try:
         return datetime.fromtimestamp(modified // 10**9)
-    except (OSError, OverflowError):  # Windows knows no local time before 1970.
+    except OSError, OverflowError:  # Windows knows no local time before 1970.
         return EPOCH + timedelta(seconds=modified // 10**9)
 
 

@@ -134,7 +134,7 @@ def present(files: Iterable[File], scopes: Sequence[Scope]) -> list[File]:
         try:
             os.stat(file.path)
             kept.append(file)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             away = away_folders(scopes) if away is None else away
             if any(is_within(file.path, folder) for folder in away):
                 kept.append(file._replace(offline=True))

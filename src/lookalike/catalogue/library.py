@@ -76,7 +76,7 @@ class Library:
         self._keeper.latest(self.tuning, wait=True)
         annotate(self.database)
 
-    def joined_with(self, roots: Sequence[str]) -> "Library":
+    def joined_with(self, roots: Sequence[str]) -> Library:
         """This collection and more folders, which must have been indexed, as one."""
         Library(self.database, roots, self.setup).view()
         return Library(self.database, [*self.roots, *roots], self.setup)

@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Sequence
 from html import escape
-from typing import TYPE_CHECKING, Any, Protocol, SupportsIndex, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Protocol, SupportsIndex, overload
 
 from lookalike.catalogue.previews import stored_preview
 from lookalike.store.database import Database
@@ -26,16 +26,13 @@ class _Shown(Protocol):
     def _repr_html_(self) -> str: ...
 
 
-T = TypeVar("T", bound=_Shown)
-
-
-class Gallery(list[T]):
+class Gallery[T: _Shown](list[T]):
     """A list of pictures or groups that a notebook shows as thumbnails. So do its slices."""
 
     @overload
     def __getitem__(self, key: SupportsIndex) -> T: ...
     @overload
-    def __getitem__(self, key: slice) -> "Gallery[T]": ...
+    def __getitem__(self, key: slice) -> Gallery[T]: ...
     def __getitem__(self, key: Any) -> Any:
         found = super().__getitem__(key)
         return Gallery(found) if isinstance(key, slice) else found
@@ -46,7 +43,7 @@ class Gallery(list[T]):
         return f"<div>{shown or 'None.'}{more}</div>"
 
 
-def thumbnails(files: Sequence["PictureFile"]) -> str:
+def thumbnails(files: Sequence[PictureFile]) -> str:
     """HTML for each file's stored preview, over its caption."""
     database = Database()
     return "".join(

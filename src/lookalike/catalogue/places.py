@@ -155,7 +155,7 @@ def _zones_at(latitudes: Floats, longitudes: Floats) -> Rows:
     import tzfpy
 
     number_of = {name: number for number, name in enumerate(_array("zone_names").tolist())}
-    names = map(tzfpy.get_tz, longitudes.tolist(), latitudes.tolist())
+    names = map(tzfpy.get_tz, longitudes.tolist(), latitudes.tolist(), strict=True)
     return np.array([number_of.get(name, NOWHERE) for name in names])
 
 

@@ -84,7 +84,7 @@ def _others(keep: list[Path], folders: Sequence[str]) -> list[Path]:
     return [x for x in real if x.is_dir() and not any(map(x.is_relative_to, folders))]
 
 
-def _show(result: "Plan | Outcome", json: bool, more: dict[str, object]) -> None:
+def _show(result: Plan | Outcome, json: bool, more: dict[str, object]) -> None:
     if json:
         return print_json(more | result.as_dict())
     if result.files:
@@ -94,14 +94,14 @@ def _show(result: "Plan | Outcome", json: bool, more: dict[str, object]) -> None
     return left_table(result.left).write(sys.stdout) if result.left else None
 
 
-def _about_plan(plan: "Plan", empty: bool) -> str:
+def _about_plan(plan: Plan, empty: bool) -> str:
     if not plan.files:
         return "Nothing to hand to the trash." if empty else "Nothing to clean."
     fate = "would go to the trash" if empty else "would be moved, to free that space"
     return f"{_amount(plan)} {fate}. This is only a plan; --apply carries it out."
 
 
-def _about_outcome(outcome: "Outcome", empty: bool) -> str:
+def _about_outcome(outcome: Outcome, empty: bool) -> str:
     if not outcome.files:
         return "Nothing was moved."
     if empty:
@@ -112,5 +112,5 @@ def _about_outcome(outcome: "Outcome", empty: bool) -> str:
     )
 
 
-def _amount(result: "Plan | Outcome") -> str:
+def _amount(result: Plan | Outcome) -> str:
     return f"{counted(len(result.files), 'file')} ({in_bytes(result.bytes)})"

@@ -38,7 +38,7 @@ class MarkOptions:
     def __bool__(self) -> bool:
         return bool(self.mark or self.unmark or self.marked)
 
-    def carry_out(self, collection: "Collection", json: bool) -> None:
+    def carry_out(self, collection: Collection, json: bool) -> None:
         """Change the marks, and list them if that or JSON was asked for."""
         if self.unmark:
             say(f"Changed {counted(collection.unmark(self.unmark), 'mark')}.")
@@ -113,7 +113,7 @@ def duplicates(
         say(f"Wrote {sheet}")
 
 
-def _summary(groups: Sequence["Group"], shots: bool) -> str:
+def _summary(groups: Sequence[Group], shots: bool) -> str:
     if shots:
         return f"{len(groups):,} series of shots. They are separate pictures, and none is spare."
     spare = sum(group.spare_bytes for group in groups)

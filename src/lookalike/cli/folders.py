@@ -71,7 +71,7 @@ def status(
     return print(*map(printable, [*lines, f"Store: {store_folder()}"]), sep="\n")
 
 
-def _notes(entry: "Status") -> list[str]:
+def _notes(entry: Status) -> list[str]:
     notes = [
         f"Excluded: {', '.join(entry.exclude)}" if any(entry.exclude) else "",
         f"Passes that are skipped: {', '.join(entry.skip)}" if entry.skip else "",

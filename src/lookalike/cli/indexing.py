@@ -63,7 +63,7 @@ class Indexing:
         Option(metavar="NAME", help="An installed ONNX Runtime provider; by default cpu."),
     ] = None
 
-    def open(self, folders: Sequence[Path]) -> "Collection":
+    def open(self, folders: Sequence[Path]) -> Collection:
         """Open the folders as one collection. Nothing is indexed yet."""
         from lookalike import Collection
 
@@ -76,7 +76,7 @@ class Indexing:
             device=self.device,
         )
 
-    def open_beside(self, collection: "Collection", folders: Sequence[Path]) -> "Collection":
+    def open_beside(self, collection: Collection, folders: Sequence[Path]) -> Collection:
         """Open other folders so that they can be compared with `collection`."""
         model = self.model or os.environ.get("LOOKALIKE_MODEL") or collection.model
         alike = replace(self, profile=collection.profile, model=model, exclude=None, skip=None)
@@ -84,10 +84,10 @@ class Indexing:
 
     def index(
         self,
-        collection: "Collection",
+        collection: Collection,
         passes: Sequence[str] | None = None,
         cluster: str | None = None,
-    ) -> "Report":
+    ) -> Report:
         """Update the index, with a progress bar for each pass."""
         with ExitStack() as bar:
             shown = bar.enter_context(progress_bar(_DOING["pictures"]))
@@ -112,7 +112,7 @@ class Updating(Indexing):
 
     no_update: Annotated[bool, Option("--no-update", help="Use the index as it is.")] = False
 
-    def update(self, collection: "Collection") -> None:
+    def update(self, collection: Collection) -> None:
         """Index new pictures unless told not to. The slower passes are left to `index`."""
         if self.no_update:
             return
@@ -124,7 +124,7 @@ class Updating(Indexing):
             say(left)
 
 
-def summary(report: "Report") -> str:
+def summary(report: Report) -> str:
     """Say in one line what an update did."""
     return (
         f"{report.added:,} added, {report.changed:,} changed, {report.removed:,} removed, "
@@ -143,7 +143,7 @@ def work_left(left: Mapping[str, int]) -> str:
     return f"Not searched yet: {' and '.join(parts)}. {advice}" if parts else ""
 
 
-def unread_lines(unread: Sequence["Unread"]) -> list[str]:
+def unread_lines(unread: Sequence[Unread]) -> list[str]:
     """Say for each format how many files could not be read, and what would mend that."""
     counts = Counter[tuple[str, str | None]]()
     for kind in unread:

@@ -79,7 +79,7 @@ def main() -> None:
         os._exit(141)
     except (LookalikeError, OSError) as error:
         _fail(str(error), 1)
-    except (KeyboardInterrupt, typer.Abort):
+    except KeyboardInterrupt, typer.Abort:
         status = 130
     if status == 130:
         _fail("interrupted; what was done so far is kept", 130)

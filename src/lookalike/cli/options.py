@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from typer import Argument, BadParameter, Option
-
-T = TypeVar("T")
 
 Folders = Annotated[
     list[Path],
@@ -45,7 +43,7 @@ def parse_settings(settings: Sequence[str] | None) -> dict[str, str]:
     return {name.strip(): value.strip() for name, _, value in pairs}
 
 
-def only_one(values: Sequence[T] | None, option: str) -> T | None:
+def only_one[T](values: Sequence[T] | None, option: str) -> T | None:
     """Give the value of an option that is declared as a list so that a repeat can be refused.
 
     Raises:

@@ -41,7 +41,7 @@ class Changes(NamedTuple):
     grain: float
     error: float
 
-    def reversed(self) -> "Changes":
+    def reversed(self) -> Changes:
         """How the first differs from the second."""
         swapped = Changes._make(x[::-1] if isinstance(x, tuple) else x for x in self)
         return swapped._replace(softness=-self.softness, overlay=-self.overlay)

@@ -42,7 +42,7 @@ class Original:
     facts: Facts = field(default_factory=Facts)
     hash: bytes = b""
 
-    def __reduce__(self) -> tuple[type["Original"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[type[Original], tuple[object, ...]]:
         """Travel to a worker process without what was decoded."""
         return Original, tuple(getattr(self, field.name) for field in fields(self))
 

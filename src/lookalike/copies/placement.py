@@ -48,7 +48,7 @@ class Placement:
     first: Size
     second: Size
 
-    def reversed(self) -> "Placement":
+    def reversed(self) -> Placement:
         """The map from the second picture onto the first."""
         return Placement(np.linalg.inv(self.matrix), self.second, self.first)
 

@@ -41,11 +41,11 @@ class Thumbnail:
     facts: Facts = field(default_factory=Facts)
     new_ground: Colour | None = None
 
-    def __reduce__(self) -> tuple[type["Thumbnail"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[type[Thumbnail], tuple[object, ...]]:
         """Travel to a worker process without what was decoded."""
         return Thumbnail, tuple(getattr(self, field.name) for field in fields(self))
 
-    def on_ground_of(self, other: "Thumbnail") -> "Thumbnail | None":
+    def on_ground_of(self, other: Thumbnail) -> Thumbnail | None:
         """As if flattened on the plain ground of `other`; None if that would change nothing."""
         if not self.transparent or other.transparent or other.ground is None:
             return None
@@ -53,7 +53,7 @@ class Thumbnail:
             return None
         return replace(self, new_ground=tuple(other.ground.tolist()))
 
-    def enriched(self) -> "Thumbnail":
+    def enriched(self) -> Thumbnail:
         """With the keypoints of a half-size view too, which a small crop shares with its source."""
         coarse = find_keypoints(self.grey, KEYPOINT_SIDE // 2)
         return replace(self, stored_keypoints=self.stored_keypoints + coarse.tobytes())

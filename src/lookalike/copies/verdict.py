@@ -49,7 +49,7 @@ class Verdict(NamedTuple):
     is_confirmed: bool = False
     origin: float | None = None
 
-    def reversed(self) -> "Verdict":
+    def reversed(self) -> Verdict:
         """With the two pictures swapped."""
         return self._replace(
             placement=self.placement.reversed(),
@@ -97,7 +97,7 @@ class Verdict(NamedTuple):
         return json.dumps([self.score, placement, *self[2:]])
 
     @staticmethod
-    def from_text(text: str) -> "Verdict":
+    def from_text(text: str) -> Verdict:
         """Read what `as_text` wrote."""
         score, (matrix, first, second), changes, inliers, ground, *rest = json.loads(text)
         placement = Placement(np.array(matrix), tuple(first), tuple(second))

@@ -21,11 +21,11 @@ class Linear(NamedTuple):
     weight: Floats
     bias: Floats
 
-    def then(self, matrix: Floats) -> "Linear":
+    def then(self, matrix: Floats) -> Linear:
         """This layer, followed by a multiplication."""
         return Linear(self.weight @ matrix, self.bias @ matrix)
 
-    def after(self, matrix: Floats) -> "Linear":
+    def after(self, matrix: Floats) -> Linear:
         """A multiplication, followed by this layer."""
         return Linear(matrix @ self.weight, self.bias)
 

@@ -115,7 +115,7 @@ class Siglip:
             known.update(zip(batch, zip(*outputs, strict=True), strict=True))
         return [known[picture] for picture in pictures]
 
-    def _session(self, tower: str) -> "Session":
+    def _session(self, tower: str) -> Session:
         model = self if tower == "image" else Siglip(self.weights)
         device = self.device or os.environ.get("LOOKALIKE_DEVICE") or "cpu"
         with _LOADING:
@@ -123,7 +123,7 @@ class Siglip:
 
 
 @cache
-def _session(model: Siglip, tower: str, device: str, threads: int) -> "Session":
+def _session(model: Siglip, tower: str, device: str, threads: int) -> Session:
     from lookalike.encoders.runtime import Session, providers
 
     int8 = len(providers(device)) == 1
@@ -141,7 +141,7 @@ def _session(model: Siglip, tower: str, device: str, threads: int) -> "Session":
 
 
 @cache
-def _known_outputs(session: "Session") -> WeakKeyDictionary[Picture, tuple[Floats, ...]]:
+def _known_outputs(session: Session) -> WeakKeyDictionary[Picture, tuple[Floats, ...]]:
     return WeakKeyDictionary()
 
 

@@ -23,7 +23,7 @@ class Sizes:
     max_position_embeddings: int = 64
 
     @classmethod
-    def read(cls, folder: Path, tower: str) -> "Sizes":
+    def read(cls, folder: Path, tower: str) -> Sizes:
         """The sizes of the `vision` or the `text` tower of the model in a folder."""
         path = folder / CONFIGURATION
         given = json.loads(path.read_bytes()).get(f"{tower}_config", {}) if path.exists() else {}

@@ -157,7 +157,7 @@ class _Tower:
         x = graph("Reshape", self.normalise(tokens.values), [-1, 1, tokens.number, self.width])
         weights = np.split(self.tensors("head.attention.in_proj_weight").T, 3, axis=1)
         biases = np.split(self.tensors("head.attention.in_proj_bias"), 3)
-        query, key, value = map(Linear, weights, biases)
+        query, key, value = map(Linear, weights, biases, strict=True)
         key, value = (self.after_norm("post_layernorm", layer) for layer in (key, value))
         probe = (
             self.tensors("head.probe")[0, 0] @ query.weight + query.bias

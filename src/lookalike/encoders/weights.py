@@ -18,6 +18,9 @@ TOKENISERS = {1: "spiece.model", 2: "tokenizer.model"}
 _ABANDONED_SECONDS = 600
 """A partial download that nothing has written to for this long belongs to no running program."""
 
+_LONGEST_WAIT = 24 * 3600
+"""Seconds. People set a huge timeout to mean none, and the hub's client overflows on it."""
+
 log = logging.getLogger(__name__)
 
 
@@ -88,8 +91,9 @@ class Weights:
 
     def _download(self) -> None:
         """Fetch all that the model will ever need, so that no later run wants the network."""
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import constants, hf_hub_download
 
+        constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
         missing = [x for x in (CONFIGURATION, self.tokeniser, WEIGHTS) if not self._downloaded(x)]
         what = f"{self.name} ({self.size})" if WEIGHTS in missing else f"the rest of {self.name}"
         log.warning("Downloading %s from huggingface.co, once.", what)

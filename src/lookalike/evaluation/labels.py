@@ -73,7 +73,7 @@ def _table(text: str, delimiter: str) -> Table:
     return [(line, row) for line, row in rows if any(row)]
 
 
-def _from_table(table: Table, finder: "_Finder", count: int, file: Path) -> Judgements:
+def _from_table(table: Table, finder: _Finder, count: int, file: Path) -> Judgements:
     start, path_column, label_column = _columns(table, finder, file)
     labels: dict[int, str] = {}
     spellings: dict[str, str] = {}
@@ -92,7 +92,7 @@ def _from_table(table: Table, finder: "_Finder", count: int, file: Path) -> Judg
     return Judgements(count, labels, unmatched=unmatched)
 
 
-def _columns(table: Table, finder: "_Finder", file: Path) -> tuple[int, int, int]:
+def _columns(table: Table, finder: _Finder, file: Path) -> tuple[int, int, int]:
     """Where the data starts, and which columns hold the path and the label."""
     first = next((i for i, (_, row) in enumerate(table) if finder.count(row)), len(table))
     for index in reversed(range(first)):
@@ -122,7 +122,7 @@ def _columns(table: Table, finder: "_Finder", file: Path) -> tuple[int, int, int
     return start, path_column, label_column
 
 
-def _from_qrels(entries: Sequence[Sequence[str]], finder: "_Finder", count: int) -> Judgements:
+def _from_qrels(entries: Sequence[Sequence[str]], finder: _Finder, count: int) -> Judgements:
     grades: dict[int, dict[int, int]] = defaultdict(dict)
     unmatched: dict[str, None] = {}
     for *names, grade in entries:

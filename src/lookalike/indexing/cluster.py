@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from lookalike.descriptors.descriptor import Descriptor
 from lookalike.encoders.encoder import Encoder
@@ -18,8 +18,6 @@ from lookalike.store.description import FACTS
 
 _BYTES_IN_FLIGHT = 512 * 1024**2
 _WAIT_SECONDS = 30
-
-T = TypeVar("T")
 
 
 class ClusterWorkers:
@@ -62,7 +60,7 @@ class ClusterWorkers:
     def prepare(self, announce: Callable[[], None]) -> None:
         """Each worker loads the model by itself."""
 
-    def run(self, work: Callable[..., T], paths: Sequence[str], *arguments: object) -> T:
+    def run[T](self, work: Callable[..., T], paths: Sequence[str], *arguments: object) -> T:
         """See `Workers`."""
         size = sum(map(os.path.getsize, paths))
         if size > _BYTES_IN_FLIGHT:
@@ -91,7 +89,7 @@ class _Job:
     own: tuple[Descriptor, ...]
     fingerprints: frozenset[str]
 
-    def __call__(
+    def __call__[T](
         self,
         work: Callable[..., T],
         arguments: Sequence[object],

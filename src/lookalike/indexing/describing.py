@@ -46,7 +46,7 @@ class Recipe:
     encoder: Encoder | None
 
     @classmethod
-    def of(cls, profile: str, encoder: Encoder | None, own: Sequence[Descriptor]) -> "Recipe":
+    def of(cls, profile: str, encoder: Encoder | None, own: Sequence[Descriptor]) -> Recipe:
         """A profile's descriptors, and a user's `own`."""
         return cls((*built_in(encoder), *own), PROFILES[profile].keypoint_side, encoder)
 

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
-from typing import TypeVar
 
 from lookalike.pictures.pool import POOL
 
@@ -13,10 +12,8 @@ COMMIT_SECONDS = 2.0
 _TICK_SECONDS = 0.1
 _QUEUED_FOR_EACH_THREAD = 3  # Enough to keep them busy during a commit.
 
-T = TypeVar("T")
 
-
-def run_jobs(
+def run_jobs[T](
     jobs: Iterable[Callable[[], Sequence[T]]],
     threads: int,
     commit: Callable[[Sequence[T]], None],

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple
 
 from lookalike.indexing.describing import Recipe
 from lookalike.store.database import Database
@@ -10,8 +10,6 @@ from lookalike.store.folders import Scope
 
 PICTURES = "pictures"
 """The name of the first pass, which finds and describes pictures. It cannot be skipped."""
-
-T = TypeVar("T")
 
 
 class Task(NamedTuple):
@@ -28,7 +26,7 @@ class Task(NamedTuple):
     arguments: tuple[Any, ...] = ()
 
 
-class Pass(ABC, Generic[T]):
+class Pass[T](ABC):
     """A pass keeps its own record of what it has done, so a run that was cut short resumes.
 
     Indexing runs `work` on threads or a cluster, shows the progress, commits every few seconds,

@@ -1,13 +1,11 @@
 """Where the work on files is done: the contract, and this machine."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from lookalike.cores import usable_cores
 from lookalike.indexing.describing import Recipe
 from lookalike.pictures.pool import start_worker
-
-T = TypeVar("T")
 
 
 class Workers(Protocol):
@@ -22,7 +20,7 @@ class Workers(Protocol):
     def prepare(self, announce: Callable[[], None]) -> None:
         """Fetch and load the model if need be, after a call of `announce`. Ctrl-C can stop it."""
 
-    def run(self, work: Callable[..., T], paths: Sequence[str], *arguments: object) -> T:
+    def run[T](self, work: Callable[..., T], paths: Sequence[str], *arguments: object) -> T:
         """Give `work(paths, recipe, *arguments)`, where the paths may be those of copies.
 
         Raises:
@@ -50,7 +48,7 @@ class LocalWorkers:
             announce()
             prepare()
 
-    def run(self, work: Callable[..., T], paths: Sequence[str], *arguments: object) -> T:
+    def run[T](self, work: Callable[..., T], paths: Sequence[str], *arguments: object) -> T:
         """See `Workers`."""
         return work(paths, self._recipe, *arguments)
 

@@ -72,13 +72,13 @@ class Coding(NamedTuple):
     is_narrow: bool = False
 
     @classmethod
-    def of_cicp(cls, primaries: int, transfer: int, is_narrow: bool = False) -> "Coding":
+    def of_cicp(cls, primaries: int, transfer: int, is_narrow: bool = False) -> Coding:
         """From the code points of ITU-T H.273, as in PNG's cICP and HEIF's nclx."""
         curve = _CICP_CURVES.get(transfer, _srgb_light)
         return cls(_CICP_PRIMARIES.get(primaries, SRGB_PRIMARIES), curve, is_narrow)
 
     @classmethod
-    def of_gamma(cls, gamma: float, primaries: Primaries = SRGB_PRIMARIES) -> "Coding":
+    def of_gamma(cls, gamma: float, primaries: Primaries = SRGB_PRIMARIES) -> Coding:
         """From a power law. Programs write 2.2, and rounded primaries, where they mean sRGB."""
         is_sound = all(0 <= x <= 1 for x in primaries) and min(primaries[1::2]) > 0
         is_sound = is_sound and len(primaries) == len(SRGB_PRIMARIES)

@@ -39,7 +39,7 @@ def opened(file: File) -> Iterator[tuple[IO[bytes], str]]:
     try:
         with stream:
             yield stream, os.fspath(name)
-    except (LookalikeError, MemoryError, KeyboardInterrupt, SystemExit):
+    except LookalikeError, MemoryError, KeyboardInterrupt, SystemExit:
         raise
     except Image.DecompressionBombError:
         raise UnreadablePicture("over the pixel limit of this program's Pillow") from None

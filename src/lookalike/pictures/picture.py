@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 import cv2
 import numpy as np
@@ -22,8 +22,6 @@ _MOST_LENGTHENING = 8
 
 DECODER_VERSION = 2
 """Raise it when a file would give other pixels, and tell `changes` which files those are."""
-
-T = TypeVar("T")
 
 
 class Region(NamedTuple):
@@ -60,7 +58,7 @@ class Picture:
         """The luma of `rgb`, (height, width)."""
         return cv2.cvtColor(self.rgb, cv2.COLOR_RGB2GRAY)
 
-    def shared(self, function: Callable[["Picture"], T]) -> T:
+    def shared[T](self, function: Callable[[Picture], T]) -> T:
         """`function(self)`, computed once however many descriptors ask for it."""
         if function not in self._shared:
             self._shared[function] = function(self)

@@ -35,5 +35,5 @@ def is_signed_file(path: str | os.PathLike[str]) -> bool:
     try:
         with Image.open(path, formats=_FORMATS_THAT_WE_DRAW) as image:
             return is_signed(image)
-    except (OSError, ValueError, Image.DecompressionBombError):
+    except OSError, ValueError, Image.DecompressionBombError:
         return False

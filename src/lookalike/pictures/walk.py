@@ -38,7 +38,7 @@ class Stamp(NamedTuple):
     changed: int
 
     @classmethod
-    def of(cls, status: os.stat_result) -> "Stamp":
+    def of(cls, status: os.stat_result) -> Stamp:
         """The stamp in a result of `os.stat`."""
         modified, changed = status.st_mtime_ns, status.st_ctime_ns
         if abs(modified) > _LATEST_TIME or abs(changed) > _LATEST_TIME:

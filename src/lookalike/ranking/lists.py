@@ -32,7 +32,7 @@ class NeighbourLists:
         np.maximum.at(latest, self.owners, np.arange(len(self.owners)))
         return latest
 
-    def of(self, rows: Rows) -> "NeighbourLists":
+    def of(self, rows: Rows) -> NeighbourLists:
         """The current lists of some rows, one record for each."""
         records = self.latest[rows]
         return NeighbourLists(rows, self.neighbours[records], self.distances[records])

@@ -102,7 +102,7 @@ class Snapshot(Cached):
         vectors, read = {name: matrix[row] for name, matrix in self.vectors.items()}, self.keypoints
         return Example(vectors, row, keypoints=(lambda: read(np.array([row]))[0]) if read else None)
 
-    def subset(self, rows: Rows) -> "Snapshot":
+    def subset(self, rows: Rows) -> Snapshot:
         """A snapshot in memory that knows only `rows`, numbered from zero."""
         vectors = {name: matrix[rows] for name, matrix in self.vectors.items()}
         alive, read = np.ones(len(rows), bool), self.keypoints

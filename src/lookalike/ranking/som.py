@@ -63,7 +63,7 @@ class SelfOrganisingMap:
         distances = euclidean(self.joined(vectors), self.weights.reshape(self.size**2, -1))
         return np.stack(np.divmod(distances.argmin(1), self.size), axis=1)
 
-    def extended(self, vectors: Mapping[str, Floats]) -> "SelfOrganisingMap":
+    def extended(self, vectors: Mapping[str, Floats]) -> SelfOrganisingMap:
         """The same map with the rows that are new to it placed, without retraining."""
         starts = range(len(self.cells), len(vectors[self.by[0]]), _BLOCK)
         new = [self.place({x: vectors[x][i : i + _BLOCK] for x in self.by}) for i in starts]

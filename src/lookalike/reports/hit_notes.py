@@ -7,19 +7,19 @@ if TYPE_CHECKING:
     from lookalike.search.hits import Hit
 
 
-def is_weak(hit: "Hit") -> bool:
+def is_weak(hit: Hit) -> bool:
     """Tell whether a hit is known to be no good match. Some methods cannot tell."""
     from lookalike.ranking.ranker import GOOD_MATCH
 
     return hit.confidence is not None and hit.confidence < GOOD_MATCH
 
 
-def shows_evidence(hits: Sequence["Hit"]) -> bool:
+def shows_evidence(hits: Sequence[Hit]) -> bool:
     """Tell whether to show scores and percentiles, which stand in for a missing confidence."""
     return any(hit.confidence is None and hit.evidence for hit in hits)
 
 
-def match_of(hit: "Hit") -> str:
+def match_of(hit: Hit) -> str:
     """Give a hit's confidence as a percentage, marked if it is weak; nothing if there is none."""
     if hit.confidence is None:
         return ""
@@ -27,7 +27,7 @@ def match_of(hit: "Hit") -> str:
     return f"{'weak ' * is_weak(hit)}{int(100 * hit.confidence + 1e-9)}%"
 
 
-def notes_on(hit: "Hit") -> list[str]:
+def notes_on(hit: Hit) -> list[str]:
     """List where in the file the match lies, and what is to be known before opening it."""
     notes = [
         "" if hit.page is None else f"page {hit.page}",
@@ -38,7 +38,7 @@ def notes_on(hit: "Hit") -> list[str]:
     return list(filter(None, notes))
 
 
-def reason_for(hit: "Hit") -> str:
+def reason_for(hit: Hit) -> str:
     """Say why a file is a hit, and how a copy was edited."""
     return f"{hit.reason}: {hit.edit}" if hit.edit and hit.edit not in hit.reason else hit.reason
 

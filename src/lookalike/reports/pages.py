@@ -25,7 +25,7 @@ def write_page(path: Path, template: str, **values: object) -> None:
         stream.write(page.encode(errors="backslashreplace"))
 
 
-def png(figure: "Figure") -> bytes:
+def png(figure: Figure) -> bytes:
     """Render a plot as a PNG file."""
     buffer = io.BytesIO()
     figure.savefig(buffer, format="png", dpi=130, bbox_inches="tight")

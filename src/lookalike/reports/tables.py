@@ -63,7 +63,7 @@ class TextTable(NamedTuple):
         out.print(grid)
 
 
-def write_results(tables: Iterable["Table"], stream: TextIO) -> None:
+def write_results(tables: Iterable[Table], stream: TextIO) -> None:
     """Write the tables of an evaluation, a tuning or a paper, each with its note."""
     for table in tables:
         first, *others = table.columns
@@ -72,7 +72,7 @@ def write_results(tables: Iterable["Table"], stream: TextIO) -> None:
         print(f"{table.note}\n" if table.note else "", file=stream)
 
 
-def hits_table(hits: Sequence["Hit"], dated: bool = False) -> TextTable:
+def hits_table(hits: Sequence[Hit], dated: bool = False) -> TextTable:
     """Tabulate hits: how well each matches, and why.
 
     Args:
@@ -96,7 +96,7 @@ def hits_table(hits: Sequence["Hit"], dated: bool = False) -> TextTable:
     return TextTable(list(columns), list(zip(*columns.values(), strict=True)))
 
 
-def groups_table(groups: Sequence["Group"]) -> TextTable:
+def groups_table(groups: Sequence[Group]) -> TextTable:
     """Tabulate groups of duplicates, with one row for each member."""
     rows = [
         [
@@ -114,7 +114,7 @@ def groups_table(groups: Sequence["Group"]) -> TextTable:
     return TextTable([">Group", "Relation", ">Pixels", ">Size", "File", "Matches", "Note"], rows)
 
 
-def note_on(member: "Member", group: "Group") -> str:
+def note_on(member: Member, group: Group) -> str:
     """Say why a member is the best or how it differs from it, and what it belongs with."""
     companions = ", ".join(path.name for path in member.companions)
     notes = [
@@ -125,7 +125,7 @@ def note_on(member: "Member", group: "Group") -> str:
     return "; ".join(filter(None, notes))
 
 
-def marks_table(marks: Sequence["Mark"]) -> TextTable:
+def marks_table(marks: Sequence[Mark]) -> TextTable:
     """Tabulate marks of "not duplicates", with one row for each file."""
     rows: list[list[object]] = []
     for number, mark in enumerate(marks, 1):
@@ -135,7 +135,7 @@ def marks_table(marks: Sequence["Mark"]) -> TextTable:
     return TextTable([">Mark", "Not duplicates", "Of"], rows)
 
 
-def spares_table(files: Sequence["Spare"]) -> TextTable:
+def spares_table(files: Sequence[Spare]) -> TextTable:
     """Tabulate the files that cleaning moves, each beside the one that is kept."""
     rows = [
         [shortened(x.path), in_bytes(x.size), x.reason, shortened(x.kept) if x.kept else ""]
@@ -144,12 +144,12 @@ def spares_table(files: Sequence["Spare"]) -> TextTable:
     return TextTable(["Spare", ">Size", "Why", "Kept"], rows)
 
 
-def left_table(files: Sequence["Spare"]) -> TextTable:
+def left_table(files: Sequence[Spare]) -> TextTable:
     """Tabulate the duplicates that cleaning does not move."""
     return TextTable(["Left alone", "Why"], [[shortened(x.path), x.reason] for x in files])
 
 
-def folders_table(folders: Sequence["Status"]) -> TextTable:
+def folders_table(folders: Sequence[Status]) -> TextTable:
     """Tabulate indexed folders."""
     rows = [
         [
@@ -164,6 +164,6 @@ def folders_table(folders: Sequence["Status"]) -> TextTable:
     return TextTable(["Folder", "Profile", "Model", ">Pictures", ">Skipped"], rows)
 
 
-def _named(hit: "Hit") -> str:
+def _named(hit: Hit) -> str:
     notes = ", ".join(notes_on(hit))
     return f"{shortened(hit.path)} ({notes})" if notes else str(shortened(hit.path))

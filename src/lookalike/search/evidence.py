@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypedDict
 
 import numpy as np
-from typing_extensions import TypedDict
 
 from lookalike.arrays import Floats
 from lookalike.ranking.colours import shares_of

@@ -55,7 +55,7 @@ class Resolved:
     thumbnail: Callable[[], Thumbnail]
     at_hand: Callable[[], AtHand | None]
     picture: Callable[[], Picture]
-    export: "Resolved | None" = None
+    export: Resolved | None = None
 
 
 def resolve_examples(
@@ -76,7 +76,7 @@ def resolve_examples(
     return [_resolve(source, region, view, batch) for source, region in cut]
 
 
-def _resolve(source: Source, region: Region | None, view: View, batch: "_Batch") -> Resolved:
+def _resolve(source: Source, region: Region | None, view: View, batch: _Batch) -> Resolved:
     path = None
     if isinstance(source, str | os.PathLike):
         path = os.path.abspath(os.path.expanduser(source))
@@ -108,7 +108,7 @@ def _resolve(source: Source, region: Region | None, view: View, batch: "_Batch")
 
 
 def _from_picture(
-    picture: Picture, own: object, view: View, batch: "_Batch", file: Original | None = None
+    picture: Picture, own: object, view: View, batch: _Batch, file: Original | None = None
 ) -> Resolved:
     original = file or Original(picture, picture.size)
 

@@ -18,14 +18,14 @@ class AtHand(NamedTuple):
     content: int | None = None
 
     @staticmethod
-    def of(file: File) -> "AtHand":
+    def of(file: File) -> AtHand:
         """An indexed file."""
         size = file.width, file.height
         original = Original(file.path, size, file.format, file.size, file.facts, file.hash)
         return AtHand(original, file.content)
 
     @staticmethod
-    def decoded(source: Source, region: Region | None, small: Picture) -> "AtHand":
+    def decoded(source: Source, region: Region | None, small: Picture) -> AtHand:
         """A region, an array or a Pillow image. `small` is the same at the working size."""
         is_whole = small.rgb.shape[1::-1] == small.size and small.format not in ("svg", "pdf")
         large = small if is_whole else decode_in_worker(source, region, readable_side(small.size))

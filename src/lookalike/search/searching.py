@@ -109,7 +109,7 @@ class Search:
         probes = probes_of([like.picture() for like in likes], self._recipe.encoder)
         return np.stack([*probes, self._query.hints["meaning"]] if self._request.text else probes)
 
-    def _to_hits(self, outcome: "_Outcome", k: int | None) -> Gallery[Hit]:
+    def _to_hits(self, outcome: _Outcome, k: int | None) -> Gallery[Hit]:
         rows = outcome.ranking.rows.tolist()
         scores = dict(zip(rows, outcome.ranking.scores.tolist(), strict=True))
         explanation = Explanation(outcome.query, self._view.snapshot, outcome.ranking.weights, rows)

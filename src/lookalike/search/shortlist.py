@@ -54,7 +54,7 @@ class Neighbours(NamedTuple):
     distances: Floats
 
     @staticmethod
-    def of(view: View, row: int) -> "Neighbours":
+    def of(view: View, row: int) -> Neighbours:
         """From the stored lists."""
         if (lists := view.snapshot.lists) is None:
             return Neighbours(np.zeros(0, int), np.zeros((0, 1), np.float32))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from lookalike.catalogue.view import View
 from lookalike.copies.model import COEFFICIENTS
@@ -20,9 +20,6 @@ from lookalike.pictures.pool import POOL
 from lookalike.pictures.pool.pool import PATIENCE_SECONDS
 from lookalike.search.originals import AtHand
 from lookalike.store.verdicts import Pair, Verdicts
-
-T = TypeVar("T")
-U = TypeVar("U")
 
 _SECONDS_A_PAGE = 2
 
@@ -74,7 +71,7 @@ def confirm(view: View, questions: Sequence[Question], trace: bool = False) -> l
     return [x.reversed() if x and turn else x for x, turn in zip(answers, swapped, strict=True)]
 
 
-def in_parallel(function: Callable[[T], U], items: Sequence[T]) -> list[U]:
+def in_parallel[T, U](function: Callable[[T], U], items: Sequence[T]) -> list[U]:
     """`function` of each item, with as many at once as there are cores for worker processes."""
     if len(items) < 2:
         return [function(item) for item in items]
@@ -100,7 +97,7 @@ def _read(question: Question, trace: bool) -> Verdict | None:
         before = _stamps(first, second)
         verdict = POOL.run(compare_files, (first, second, question.guess, trace), seconds=seconds)
         return verdict if _stamps(first, second) == before else None
-    except (UnreadablePicture, OSError):
+    except UnreadablePicture, OSError:
         return None
 
 

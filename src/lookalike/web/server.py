@@ -91,7 +91,7 @@ class Server:
 def _resolved(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
     try:
         found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError):
+    except OSError, UnicodeError:
         raise InputError(f"--host {host} is no address or known name") from None
     return ipaddress.ip_address(min(found)[4][0])  # IPv4 sorts first.
 

@@ -4,7 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 
@@ -12,12 +12,10 @@ from lookalike import Collection, PictureFile, Plan
 from lookalike.web.uploads import PREFIX, UPLOAD_LIMIT
 from lookalike.web.watcher import Watcher
 
-T = TypeVar("T")
-
 _MOST_HELD = 8
 
 
-class Recent(Generic[T]):
+class Recent[T]:
     """The values that were last used, by id, up to a total size. Older ones are dropped.
 
     Args:

@@ -19,7 +19,7 @@ _BATCH = 32
 
 
 def print_each(
-    collection: "Collection", examples: Sequence[Path], arguments: Mapping[str, Any], csv: bool
+    collection: Collection, examples: Sequence[Path], arguments: Mapping[str, Any], csv: bool
 ) -> None:
     """Print one line of JSON for each example, or one row of CSV for each hit.
 
@@ -61,8 +61,8 @@ def print_each(
 
 
 def _search(
-    collection: "Collection", batch: Sequence[Path], arguments: Mapping[str, Any]
-) -> Iterator[tuple[Path, list["Hit"], str]]:
+    collection: Collection, batch: Sequence[Path], arguments: Mapping[str, Any]
+) -> Iterator[tuple[Path, list[Hit], str]]:
     """A batch that fails is halved until the examples at fault stand alone."""
     try:
         results = collection.search_each(batch, **arguments)

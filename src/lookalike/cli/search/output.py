@@ -53,8 +53,8 @@ class OutputOptions:
 
     def give(
         self,
-        hits: Sequence["Hit"],
-        collection: "Collection",
+        hits: Sequence[Hit],
+        collection: Collection,
         examples: Sequence[Path],
         query: QueryOptions,
         is_dated: bool,
@@ -70,7 +70,7 @@ class OutputOptions:
         if self.copy_to:
             _copy(hits, self.copy_to.expanduser())
 
-    def _print(self, hits: Sequence["Hit"], asked: str, is_dated: bool) -> None:
+    def _print(self, hits: Sequence[Hit], asked: str, is_dated: bool) -> None:
         if self.json:
             print_json({"hits": [hit.as_dict() for hit in hits]})
         elif self.csv:
@@ -90,8 +90,8 @@ class OutputOptions:
 
 
 def _draw(
-    hits: Sequence["Hit"],
-    collection: "Collection",
+    hits: Sequence[Hit],
+    collection: Collection,
     examples: Sequence[Path],
     query: QueryOptions,
     sheet: Path,
@@ -107,7 +107,7 @@ def _draw(
     say(f"Wrote {sheet}")
 
 
-def _copy(hits: Sequence["Hit"], folder: Path) -> None:
+def _copy(hits: Sequence[Hit], folder: Path) -> None:
     from lookalike.reports.copying import copy_ranked
 
     for rank, hit in enumerate(hits, 1):

@@ -68,7 +68,7 @@ class QueryOptions:
     ] = "score"
     distinct: Annotated[bool, Option("--distinct", help="Fold copies into their best hit.")] = False
 
-    def arguments(self, collection: "Collection") -> dict[str, Any]:
+    def arguments(self, collection: Collection) -> dict[str, Any]:
         """Check the options, and give them as keyword arguments of `Collection.search`."""
         settings = parse_settings(self.settings)
         return {
@@ -85,14 +85,14 @@ class QueryOptions:
             "distinct": self.distinct,
         }
 
-    def box(self) -> "Region | None":
+    def box(self) -> Region | None:
         """Give the part of the example that `--region` names, if it does."""
         from lookalike import Region
 
         text = only_one(self.region, "--region")
         try:
             return None if text is None else Region(*map(int, text.replace(",", " ").split()))
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise BadParameter(
                 "give four whole numbers, like 10,20,300,200.", param_hint="--region"
             ) from None

@@ -75,7 +75,7 @@ class FilterOptions:
         """Tell whether any condition is on when, where or with what a picture was taken."""
         return bool(self.after or self.before or self.place or self.camera)
 
-    def filter(self) -> "Filter":
+    def filter(self) -> Filter:
         """Check the options, and give them as a filter."""
         from lookalike import Filter
 

@@ -159,7 +159,7 @@ def _read_journal(run: Path) -> dict[str, dict[str, Any]]:
     try:
         entries = json.loads((run / _JOURNAL).read_bytes()).items()
         return {path: {key: str(entry[key]) for key in entry} for path, entry in entries}
-    except (OSError, ValueError, AttributeError, TypeError, LookupError):
+    except OSError, ValueError, AttributeError, TypeError, LookupError:
         return {}
 
 

@@ -119,6 +119,6 @@ def _spare(file: Judged, kept: Judged, reason: str) -> Spare:
 def _passes(check: Callable[[Path], object], path: Path) -> bool:
     try:
         check(path)
-    except (Refusal, OSError):
+    except Refusal, OSError:
         return False
     return True

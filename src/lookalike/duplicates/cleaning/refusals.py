@@ -2,19 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from lookalike.duplicates.cleaning.spares import Spare
 from lookalike.indexing.update import Progress
-
-S = TypeVar("S", bound=Spare)
 
 
 class Refusal(Exception):
     """A file must stay where it is. The message says why."""
 
 
-def attempt(
+def attempt[S: Spare](
     step: Callable[[S], object], files: Sequence[S], progress: Progress | None = None
 ) -> tuple[tuple[S, ...], tuple[S, ...]]:
     """Give the files for which `step` went through, and the others with their reasons."""

@@ -73,7 +73,7 @@ def orientation_of(image: Image.Image) -> int:
     """The EXIF orientation that is still to be applied to a loaded image."""
     try:
         return int(image.getexif().get(Base.Orientation, 1))
-    except (SyntaxError, ValueError, TypeError, OSError):
+    except SyntaxError, ValueError, TypeError, OSError:
         return 1  # Damaged metadata is no reason to lose the picture.
 
 

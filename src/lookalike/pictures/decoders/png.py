@@ -29,7 +29,7 @@ def read(stream: IO[bytes], request: Request) -> Iterator[Raster]:
         for raster in _read(stream, request, is_cut_short=False):
             yield raster
             done += 1
-    except (OSError, SyntaxError, ValueError, RuntimeError):
+    except OSError, SyntaxError, ValueError, RuntimeError:
         rest = request._replace(pages=request.pages[done:])
         is_cut_short = read_container(stream).is_damaged
         yield from _read(_without_metadata(stream), rest, is_cut_short)

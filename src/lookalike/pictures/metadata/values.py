@@ -161,7 +161,7 @@ def _parsed_time(text: str) -> datetime | None:
         microsecond = int((match[7] or "").ljust(6, "0")[:6])
         # Some phones write the hour after midnight as 24.
         return datetime(year, month, day, 0 if hour == 24 else hour, minute, second, microsecond)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

@@ -3,7 +3,7 @@
 import atexit
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from lookalike.cores import usable_cores
 from lookalike.pictures.pool.pool import Pool
@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     from lookalike.pictures.decode import Source
     from lookalike.pictures.picture import Picture
 
-P = ParamSpec("P")
-T = TypeVar("T")
 
 POOL = Pool(usable_cores() + 2)
 """Indexing takes one worker for each core and a spare, which leaves one for a search."""
@@ -23,7 +21,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=POOL.disown)
 
 
-def run_in_worker(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+def run_in_worker[**P, T](function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
     """Call a function that reads a file in a worker process, and wait for its result.
 
     Call this from several threads to use several cores.
@@ -41,7 +39,7 @@ def run_in_worker(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs
     return POOL.run(function, args, kwargs)
 
 
-def decode_in_worker(source: "Source", *args: Any, **kwargs: Any) -> "Picture":
+def decode_in_worker(source: Source, *args: Any, **kwargs: Any) -> Picture:
     """`decode`, with the same arguments and errors, safe from a decoder that crashes or hangs.
 
     An array or a Pillow image needs no decoder, and is converted in this process.

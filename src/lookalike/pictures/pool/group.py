@@ -40,7 +40,7 @@ if sys.platform == "win32":
             self._kernel.CreateJobObjectW.restype = wintypes.HANDLE
             self._job: wintypes.HANDLE | None = None
 
-        def start(self, command: list[str], **options: Any) -> "subprocess.Popen[bytes]":
+        def start(self, command: list[str], **options: Any) -> subprocess.Popen[bytes]:
             """`subprocess.Popen`, in the group and out of the reach of Ctrl-C."""
             if self._job is None:
                 self._job = wintypes.HANDLE(self._kernel.CreateJobObjectW(None, None))
@@ -76,7 +76,7 @@ else:
         def __init__(self) -> None:
             self._leader: subprocess.Popen[bytes] | None = None
 
-        def start(self, command: list[str], **options: Any) -> "subprocess.Popen[bytes]":
+        def start(self, command: list[str], **options: Any) -> subprocess.Popen[bytes]:
             """`subprocess.Popen`, in the group and out of the reach of Ctrl-C."""
             if self._leader is None or self._leader.poll() is not None:
                 self._leader = subprocess.Popen(

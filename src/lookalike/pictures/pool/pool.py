@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, nullcontext
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from lookalike.errors import UnreadablePicture
 from lookalike.pictures.pool.group import ProcessGroup
@@ -24,8 +24,6 @@ _LARGE_ARGUMENT = 8 * 1024**2  # Calls that carry more bytes than this take turn
 _TICK_SECONDS = 0.04
 _IDLE_SECONDS = 30.0
 _START_SECONDS = 300.0  # A virus scanner may first read every library.
-
-T = TypeVar("T")
 
 
 class _Terms(NamedTuple):
@@ -48,7 +46,7 @@ class Pool:
         self._size, self._thread = size, _ThisThread()
         self._reset()
 
-    def run(
+    def run[T](
         self,
         function: Callable[..., T],
         args: Sequence[object] = (),
@@ -109,7 +107,7 @@ class Pool:
         self._in_use = threading.Event()
         self._is_watched = False
 
-    def _attempt(
+    def _attempt[T](
         self,
         function: Callable[..., T],
         args: Sequence[object],

@@ -76,7 +76,7 @@ class Worker:
             pickle.dump(call, self._calls, pickle.HIGHEST_PROTOCOL)
             self._calls.flush()
             return cast(tuple[bool, Any], pickle.load(self._answers))
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except OSError, EOFError, pickle.UnpicklingError:
             raise self._killed_for or Crashed("the decoder crashed on it") from None
 
     @property
@@ -132,7 +132,7 @@ class Worker:
         detail = last_words.decode(errors="replace")
         raise LookalikeError(f"cannot start a worker process with {sys.executable} ({detail})")
 
-    def _ask_system(self, question: "Callable[[psutil.Process], int | None]") -> int | None:
+    def _ask_system(self, question: Callable[[psutil.Process], int | None]) -> int | None:
         if self._pid is None:
             return None
         import psutil

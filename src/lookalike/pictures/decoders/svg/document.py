@@ -137,7 +137,7 @@ def _raster_kind(data: bytes, allowance: Allowance) -> str:
         return "png"
     try:
         image = open_image(io.BytesIO(data))
-    except (UnreadablePicture, OSError):
+    except UnreadablePicture, OSError:
         return ""
     allowance.pixels += image.width * image.height
     return "jpeg" if image.format == "MPO" else (image.format or "").lower()
