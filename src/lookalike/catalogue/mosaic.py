@@ -78,5 +78,7 @@ def _cells(view: View, options: MapOptions) -> list[tuple[int, int, list[File]]]
 def files_in_cell(view: View, options: MapOptions, cell: tuple[int, int]) -> list[File]:
     """The files in the cell (row, column)."""
     files, rows = view.listing
-    inside = (map_of(view.snapshot, options).cells[rows] == cell).all(1) if files else []
+    if not files:
+        return []
+    inside = (map_of(view.snapshot, options).cells[rows] == cell).all(1)
     return [files[i] for i in np.flatnonzero(inside)]

@@ -112,7 +112,7 @@ def _step(
     return (
         replace(placement, matrix=matrix),
         correlation,
-        np.abs(moved(corners, nudge) - corners).max(),
+        float(np.abs(moved(corners, nudge) - corners).max()),
     )
 
 

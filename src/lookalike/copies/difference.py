@@ -106,7 +106,7 @@ def _terms(rgb: Pixels) -> list[Floats]:
         blurred = np.asarray(cv2.blur(blurred, (width, width)))
         terms.append(blurred - grey)
         width = 2 * width - 1
-    return terms
+    return list(map(np.asarray, terms))
 
 
 def _robust_fit(terms: Floats, target: Floats) -> tuple[Floats, float]:

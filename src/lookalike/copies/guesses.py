@@ -92,7 +92,9 @@ def _from_keypoints(first: Thumbnail, second: Thumbnail) -> Iterator[Guess]:
     for start, flip in ((0, 1), (count, -1)):
         matches = start + np.flatnonzero(apart[start : start + count, 0] <= MAX_BITS_APART)
         matches = matches[doubt[matches].argsort(kind="stable")[:MOST_MATCHES]]
-        if len(matches) > 3 and (fit := _fit(ours[matches], theirs[partners[matches, 0]])):
+        if len(matches) > 3 and (
+            fit := _fit(ours[matches], theirs[partners[matches, 0].astype(int)])
+        ):
             matrix = np.linalg.inv(_to_frame(second)) @ fit[0] @ scaling(flip, 1) @ _to_frame(first)
             yield Guess(Placement(matrix, first.size, second.size), fit[1])
 

@@ -155,8 +155,8 @@ def _blockiness(pixels: Floats) -> float:
     edges, middles = 1.0, 1.0
     for lines in (pixels.astype(np.float32), pixels.T.astype(np.float32)):
         bends = np.sqrt(np.abs(np.diff(lines, 3, axis=0))).sum(1)
-        edges += bends[BLOCK - 2 :: BLOCK].sum()
-        middles += bends[BLOCK // 2 - 2 :: BLOCK][: len(bends[BLOCK - 2 :: BLOCK])].sum()
+        edges += float(bends[BLOCK - 2 :: BLOCK].sum())
+        middles += float(bends[BLOCK // 2 - 2 :: BLOCK][: len(bends[BLOCK - 2 :: BLOCK])].sum())
     return math.log(edges / middles)
 
 

@@ -113,7 +113,7 @@ class Overlap:
         greys = (
             cv2.cvtColor(x, cv2.COLOR_RGB2GRAY) for x in (self.canvas.first, self.canvas.second)
         )
-        ours, theirs = (grey - smoothed(grey) for grey in greys)
+        ours, theirs = (np.asarray(grey - smoothed(grey), np.float32) for grey in greys)
         shared, both = windows(2 * ours * theirs), windows(ours**2 + theirs**2)
         # Burnt-out areas have no noise, and would agree between any two exposures.
         if not (has_grain := (both > NOISE) & self.difference.inside).any():

@@ -1,7 +1,7 @@
 """The one small record of an aligned pair from which the model decides."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, SupportsFloat
 
 import cv2
 import numpy as np
@@ -113,7 +113,7 @@ def record_of(overlap: Overlap, inliers: int) -> Record:
         math.log(max(1, overlap.pixels_in_files / overlap.pixels)),
         float(overlap.is_repainted),
         math.log1p(busy.sum()),
-        1 - busy.sum() / max(1, difference.inside.sum()),
+        1 - busy.sum() / max(1, int(difference.inside.sum())),
         abs(difference.softness),
         difference.softness * (second_share - first_share),
         _log(_mismatch(difference)),
@@ -129,9 +129,9 @@ def record_of(overlap: Overlap, inliers: int) -> Record:
     return Record._make(values)
 
 
-def _log(value: float) -> float:
+def _log(value: SupportsFloat) -> float:
     """Below the noise, it no longer matters how small a share is."""
-    return math.log(max(0.0, value) + NOISE / 3)
+    return math.log(max(0.0, float(value)) + NOISE / 3)
 
 
 def _mismatch(difference: Difference) -> float:
@@ -195,7 +195,7 @@ def _regions(overlap: Overlap) -> tuple[float, ...]:
     strongest = np.maximum(ours, theirs)
     calm = strongest[~differing].max(initial=0)
     return (
-        _log((differing & overlap.busy).sum() / max(1, overlap.busy.sum())),
+        _log((differing & overlap.busy).sum() / max(1, int(overlap.busy.sum()))),
         math.log1p(len(boxes)),
         size.max(),
         size.min(),

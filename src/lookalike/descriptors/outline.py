@@ -36,7 +36,7 @@ def _contour(mask: Pixels) -> Array:
     lines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     largest = max(lines, key=cv2.contourArea, default=np.zeros((0, 1, 2)))
     if len(largest) < 8:
-        return np.exp(2j * np.pi * np.arange(_POINTS) / _POINTS)
+        return np.asarray(np.exp(2j * np.pi * np.arange(_POINTS) / _POINTS))
     points = largest[:, 0] @ np.array([1, 1j])
     points = (np.roll(points, 1) + 2 * points + np.roll(points, -1)) / 4
     points = np.append(points, points[0])

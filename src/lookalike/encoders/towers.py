@@ -71,7 +71,7 @@ def text_tower(tensors: Tensors, sizes: Sizes, int8: bool) -> bytes:
 
 def token_vectors(published: Floats) -> Array:
     """Rows of the published token table, as `text_tower` takes them."""
-    return (published @ _stream_rotation(published.shape[1])).astype(np.float16)
+    return np.asarray((published @ _stream_rotation(published.shape[1])).astype(np.float16))
 
 
 def _places(graph: Graph, pixels: str, grid: int) -> str:

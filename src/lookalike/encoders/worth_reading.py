@@ -69,8 +69,8 @@ class WritingClassifier:
             return np.asarray(encoder.embed_words(phrases), np.float32).tobytes()
 
         key = hashlib.sha256(repr((encoder.id, encoder.version, phrases)).encode()).hexdigest()
-        vectors = np.fromfile(cached_file(f"phrases-{key[:16]}", "f32", embed), np.float32)
-        vectors = vectors.reshape(len(phrases), -1)
+        values = np.fromfile(cached_file(f"phrases-{key[:16]}", "f32", embed), np.float32)
+        vectors = values.reshape(len(phrases), -1)
         self._phrases = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def __call__(self, vectors: Floats) -> Floats:

@@ -14,7 +14,7 @@ _GAIN, _POWER, _FLOOR = 40.0, 3.0, 0.33
 def deviations(logs: Floats) -> Floats:
     """(nodes, descriptors): `logs.std(1)`, by products, which are several times as quick."""
     share = np.full(logs.shape[1], 1 / logs.shape[1], np.float32)
-    return np.sqrt(share @ np.square(logs - (share @ logs)[:, None]))
+    return np.asarray(np.sqrt(share @ np.square(logs - (share @ logs)[:, None])))
 
 
 def agreement(logs: Floats, deviation: Floats, neighbours: Rows) -> Floats:

@@ -133,7 +133,7 @@ class FusedGraph:
         return np.asarray(np.where(weight > 0, total / np.maximum(weight, 1e-30), values))
 
     def _step(self, values: Floats) -> Floats:
-        return np.add.reduceat(self._values * values.take(self._to), self._starts)
+        return np.asarray(np.add.reduceat(self._values * values.take(self._to), self._starts))
 
     def _solve(self, seeds: Floats) -> Floats:
         """Where a random walk from `seeds` spends its time, per unit of degree.
@@ -154,7 +154,7 @@ class FusedGraph:
             residual = residual - step * image
             size, previous = residual @ residual, size
             direction = residual + size / previous * direction
-        return np.maximum(solution * self._root, 0)
+        return np.asarray(np.maximum(solution * self._root, 0))
 
     def _edges(self, nodes: Rows, neighbours: Rows, logs: Floats) -> Floats:
         """Weights from `nodes` (-1 for an outside example) to their sorted neighbours."""

@@ -52,7 +52,7 @@ class Narrowed:
         log_odds = (way[:_POOL] - _SUBJECT) / _SUBJECT_EDGE
         is_subject = np.where(sure >= GOOD_MATCH, 1, logistic(log_odds))
         kept, weights = np.ones(len(pool)), dict(ranking.weights)
-        shares = np.zeros(len(pool), np.float32)
+        shares: Floats = np.zeros(len(pool), np.float32)
         if colour is not None:
             shares = shares_of(colour, snapshot, pool)
             kept *= np.interp(shares / (shares + ENOUGH), [0, 1], [_LEAST_KEPT, 1])

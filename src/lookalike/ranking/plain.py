@@ -33,4 +33,4 @@ class Plain:
 def query_distances(query: Query, snapshot: Snapshot, name: str, rows: Rows) -> Floats:
     """Each row's mean distance from the likes, less half of that from the unlikes."""
     vectors, shares = query.targets(name)
-    return shares @ snapshot.distances(name, vectors, rows)
+    return np.asarray(shares @ snapshot.distances(name, vectors, rows))

@@ -104,7 +104,8 @@ class Notes:
                 reason = "Like several of the closest results"
         if (points := int(self._points[node])) > BY_CHANCE:
             share = self._share_of_keypoints(node) * (1 - sum(x.weight for x in support.values()))
-            support["keypoints"] = Support(self._percentile((self._points > points).sum()), share)
+            ahead = int((self._points > points).sum())
+            support["keypoints"] = Support(self._percentile(ahead), share)
             if points >= _SAME_OBJECT:
                 reason = f"The same object or place: {points} points match"
         return Note(sure, reason, support=support)

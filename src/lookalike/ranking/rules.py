@@ -16,7 +16,7 @@ _RANK_OFFSET = 60
 
 def combsum(scores: Floats, weights: Floats) -> Floats:
     """The sum of the scores."""
-    return weights @ scores
+    return np.asarray(weights @ scores)
 
 
 def combmnz(scores: Floats, weights: Floats) -> Floats:
@@ -46,7 +46,7 @@ def borda(scores: Floats, weights: Floats) -> Floats:
 
 def reciprocal_rank(scores: Floats, weights: Floats) -> Floats:
     """The sum of 1 / (60 + rank)."""
-    return weights @ (1 / (_RANK_OFFSET + ranks(scores)))
+    return np.asarray(weights @ (1 / (_RANK_OFFSET + ranks(scores))))
 
 
 RULES: dict[str, Callable[[Floats, Floats], Floats]] = {

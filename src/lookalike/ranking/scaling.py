@@ -22,6 +22,6 @@ def scale_of(snapshot: Snapshot, name: str) -> Floats:
     """What each dimension is divided by, so that the descriptor's total variance is one."""
     width = snapshot.vectors[name].shape[1]
     if snapshot.descriptors[name].mixed_units:
-        return snapshot.cached(standard_deviations, name) * np.float32(width**0.5)
+        return np.asarray(snapshot.cached(standard_deviations, name) * np.float32(width**0.5))
     total = snapshot.vectors[name][snapshot.sample].var(0).sum()
     return np.full(width, total**0.5 if total > 1e-18 else 1, np.float32)

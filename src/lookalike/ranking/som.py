@@ -56,7 +56,7 @@ class SelfOrganisingMap:
 
     def joined(self, vectors: Mapping[str, Floats]) -> Floats:
         """Vectors by descriptor, side by side and scaled, as the map takes them."""
-        return np.hstack([vectors[name] for name in self.by]) / self.scale
+        return np.asarray(np.hstack([vectors[name] for name in self.by]) / self.scale)
 
     def place(self, vectors: Mapping[str, Floats]) -> Array:
         """The winning cell of each vector, equation [5]."""

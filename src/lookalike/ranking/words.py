@@ -97,7 +97,7 @@ def _smoothed(leads: Floats, graph: FusedGraph, kind: float) -> Floats:
     for _ in range(_STEPS):
         smooth = (1 - share) * leads + share * graph.neighbour_means(smooth)
     # Averaging lowers the best too. They keep their level, by which confidence is told.
-    before, after = (np.sort(x)[-_LEADING:].mean() for x in (leads, smooth))
+    before, after = (float(np.sort(x)[-_LEADING:].mean()) for x in (leads, smooth))
     return np.asarray(smooth * before / max(after, 1e-6))
 
 

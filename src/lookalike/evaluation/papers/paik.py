@@ -148,8 +148,8 @@ def _statistics(ranked: Floats, sets: Floats) -> list[Table]:
             values.min(1).mean(),
             values.max(1).mean(),
             spread(values.mean(1)),
-            values.std(1, ddof=1).mean(),
-            values.var(1, ddof=1).mean(),
+            float(values.std(1, ddof=1).mean()),
+            float(values.var(1, ddof=1).mean()),
         ]
         published: list[list[str | float]] = (
             [["  in the paper", *map(float, paper), paper[3] ** 2]] if paper else []
