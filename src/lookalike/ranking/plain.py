@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from lookalike.arrays import Floats, Rows
 from lookalike.ranking.query import Query
 from lookalike.ranking.ranker import Ranking, best_first

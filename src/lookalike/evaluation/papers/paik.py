@@ -144,7 +144,7 @@ def _examples(snapshot: Snapshot) -> list[Table]:
 
 def _statistics(ranked: Floats, sets: Floats) -> list[Table]:
     def rows(name: str, values: Floats, paper: Sequence[float] | None) -> list[list[str | float]]:
-        summary = [
+        summary: list[str | float] = [
             values.min(1).mean(),
             values.max(1).mean(),
             spread(values.mean(1)),
