@@ -10,6 +10,8 @@ from lookalike import Collection, Query
 from lookalike.evaluation.metrics import average_precision
 from lookalike.ranking.neighbours import with_lists
 
+NO_QUOTES = dict.fromkeys(map(ord, '"„“”«»'))
+
 
 @cache
 def indexed(profile, *names, model=None):
@@ -43,10 +45,10 @@ def class_name(folder):
 
 
 def captions(language):
-    """Pairs of a file's name and its caption."""
+    """Pairs of a file's name and its caption, less quotes, which would ask for writing."""
     lines = (DATA / "captions" / "captions.tsv").read_text(encoding="utf-8").splitlines()
     rows = (line.split("\t") for line in lines)
-    return [(name, text) for name, own, text in rows if own == language]
+    return [(name, text.translate(NO_QUOTES)) for name, own, text in rows if own == language]
 
 
 def scored(gains):
