@@ -118,7 +118,8 @@ def test_the_pixel_hash_covers_every_bit():
 
 
 def test_jpeg_xl_is_read_at_8_bits_and_so_has_no_pixel_hash():
-    data, plain = map(imagecodecs.jpegxl_encode, (words(LINEAR * 255), RGB))  # Linear, if deep.
+    data = imagecodecs.jpegxl_encode(words(LINEAR * 255), transfer=8)  # That is, linear light.
+    plain = imagecodecs.jpegxl_encode(RGB)
     assert (read_facts(data).bit_depth, read_facts(plain).bit_depth) == (16, 8)
     assert difference(decode(data), RGB) < 1.5
     assert decode(data).pixel_hash == b""
