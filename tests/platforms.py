@@ -1,6 +1,5 @@
 """Marks for tests that some systems cannot run."""
 
-import ctypes
 import os
 import tempfile
 from contextlib import contextmanager
@@ -11,14 +10,6 @@ import pytest
 
 def needs_posix(what):
     return pytest.mark.skipif(os.name != "posix", reason=f"Windows has no {what}")
-
-
-needs_openmp = pytest.mark.skipif(
-    os.name == "nt"
-    and hasattr(ctypes.cdll.ntdll, "wine_get_version")
-    and "vcomp140=n" not in os.environ.get("WINEDLLOVERRIDES", ""),
-    reason="Wine's own OpenMP is faulty; add vcomp140=n to WINEDLLOVERRIDES for Microsoft's",
-)
 
 
 def _can_link():

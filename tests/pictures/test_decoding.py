@@ -8,7 +8,6 @@ import numpy as np
 import pillow_heif
 import pytest
 from PIL import Image, ImageCms, ImageDraw
-from platforms import needs_openmp
 from scenes import difference, encoded, scene
 
 from lookalike import InputError, Region, UnreadablePicture
@@ -153,7 +152,6 @@ def test_jpeg_xl(size, boxed, monkeypatch):
         decode(data[:100])
 
 
-@needs_openmp
 def test_camera_raw(tmp_path):
     import tifffile
 
