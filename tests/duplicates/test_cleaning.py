@@ -219,7 +219,6 @@ def test_a_file_is_held_on_its_own_drive(top, monkeypatch):
         return os.stat_result((*status[:2], status.st_dev + 1, *status[3:]))
 
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "is_dir", os.path.isdir)
         patch.setattr(Path, "stat", with_a_drive_at_usb)
         photos.clean().apply()
     assert [x.held_at.relative_to(top).parts[0] for x in photos.held()] == [HELD, "usb"]
