@@ -1,6 +1,6 @@
 """Time `duplicates` beside release 0.1.0 and two hashing tools, and count what each one finds.
 
-python benchmarks/duplicates_speed.py WORK_FOLDER
+python benchmarks/duplicates_speed.py WORK_FOLDER [PROFILE]
 
 The folder holds 1,764 real pictures and 136 planted copies. It needs Debian's findimagedupes, and
 what peers/phash.py names.
@@ -78,18 +78,16 @@ def our_groups(output):
     return [[member["path"] for member in group["members"]] for group in groups]
 
 
-def main(work):
+def main(work, profile="classic"):
     planted = fill(folder := work / "duplicates")
     print_head("", "Time", f"Of {PLANTED} planted pairs", "Wrong pairs")
     for name, python in (("Lookalike", [sys.executable]), ("0.1.0", released(work))):
         command = [*python, "-m", "lookalike", "duplicates", folder, "--json"]
         with empty_store():
-            process(*python, "-m", "lookalike", "index", folder)
+            taken, _ = process(*python, "-m", "lookalike", "index", folder, "--profile", profile)
+            print_row(f"{name}, indexing", f"{taken:.3g} s", "", "")
             for run in ("after indexing", "again"):
                 report(f"{name}, {run}", command, our_groups, planted)
-        with empty_store():
-            command += ["--profile=classic"]
-            report(f"{name}, `classic` from an empty store", command, our_groups, planted)
     for name, command in (
         ("findimagedupes", ["findimagedupes", folder]),
         ("imagededup's pHash", [*peer("phash"), folder]),
@@ -98,4 +96,4 @@ def main(work):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve())
+    main(Path(sys.argv[1]).resolve(), *sys.argv[2:])

@@ -72,11 +72,13 @@ def measure(python, folder, queries):
         for name, query in (("Cold search", queries[0]), ("Cold search by words", "--text=a bus")):
             found[name] = process(*command, "search", query, "--in", folder, times=5)
         found["Warm search"] = printed_seconds(*python, WARM, folder, *queries)
+        members = sorted(folder.rglob("*.jpg"))[::8]
+        found["Warm search by a member"] = printed_seconds(*python, WARM, folder, *members)
     return found, stored
 
 
 def photos(work):
-    queries, flat = crops_of(pictures("photos")[::40], work / "queries"), work / "plain.index"
+    queries, flat = crops_of(pictures("photos")[::20], work / "queries"), work / "plain.index"
     ours, stored = measure([sys.executable], PHOTOS, queries)
     before, _ = measure(released(work), PHOTOS, queries)
     for task in ours:
@@ -98,7 +100,7 @@ def photos(work):
 
 def profiles(work):
     prepare(
-        [sys.executable], crops_of(pictures("photos")[::40], work / "queries"), "--profile=fast"
+        [sys.executable], crops_of(pictures("photos")[::20], work / "queries"), "--profile=fast"
     )
     peers = {
         "fast": ("ViT-B/32", [*ONNX, "index", exported(work, "vit-b32"), PHOTOS]),
