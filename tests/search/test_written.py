@@ -71,6 +71,12 @@ def test_pictures_of_a_thing_come_before_a_page_that_mentions_it(papers):
     assert ({first, second}, third) == ({"drawing-0.png", "drawing-1.png"}, "c.png")
 
 
+def test_a_page_is_not_found_by_a_stray_word_of_a_sentence(papers):
+    hits = papers.search(text="an orange star was drawn with a Stromrechnung", k=None)
+    [letter] = (hit for hit in hits if hit.path.name == "b.png")
+    assert "Stromrechnung" not in letter.reason
+
+
 def test_a_hit_quotes_the_words_and_shows_where_they_are(papers):
     [hit] = papers.search(text="RICOTTA", k=1)
     left = 30 + latin_font(22).getlength("Lasagne with ")

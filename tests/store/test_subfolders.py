@@ -1,3 +1,4 @@
+import gc
 import shutil
 from itertools import combinations
 
@@ -75,5 +76,6 @@ def test_combinations_of_folders_do_not_pile_up(tmp_path, home):
     for count in (2, 3, 4):
         for some in combinations(folders, count):
             assert len(Collection(*some).pictures()) == 2 * count
+            gc.collect()  # Windows deletes no file that is still mapped.
     assert alone < derived_bytes() <= 3 * alone
     assert len(Collection(*folders[:2]).search(scene(0))) == 4

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -53,6 +54,8 @@ class WrittenWords:
         coverage = self._coverage(terms, query, candidates, k) if terms and is_alone else {}
         depth = max(k, LEAST_DEPTH) if k and coverage else k
         ranking = self.rest.rank(query, snapshot, candidates, depth)
+        if coverage:
+            coverage = self._plausible(coverage, query, ranking)
         shown = self._count_showing(query, ranking) if coverage else 0
 
         def note(row: int) -> Note:
@@ -91,6 +94,15 @@ class WrittenWords:
         kept = kept[np.lexsort((self._distances(query, rows[kept]), -shares[kept]))][:k]
         return dict(zip(rows[kept].tolist(), shares[kept].tolist(), strict=True))
 
+    def _plausible(
+        self, coverage: dict[int, float], query: Query, ranking: Ranking
+    ) -> dict[int, float]:
+        """Any long page holds a word or two of a sentence. Such a row must also fit by meaning."""
+        best = self._distances(query, ranking.rows[:LEAST_DEPTH]).min()
+        fits = self._distances(query, np.array(list(coverage))) <= self._reach(query, best)
+        pairs = zip(coverage.items(), fits, strict=True)
+        return {row: share for (row, share), fit in pairs if fit or _SURE * share >= GOOD_MATCH}
+
     def _count_showing(self, query: Query, ranking: Ranking) -> int:
         """How many of the ranked pictures show what the words say. Zero unless one does so well."""
         first = ranking.rows[:LEAST_DEPTH]
@@ -102,12 +114,14 @@ class WrittenWords:
         distances = self._distances(query, pictures)
         if (ranking.note(int(pictures[distances.argmin()])).confidence or 0) < GOOD_MATCH:
             return 0
-        # Poorer pictures of the same thing count too: all that are nearer to the best than to the
-        # pictures that have nothing to do with the words.
+        # Poorer pictures of the same thing count too.
+        reach = self._reach(query, distances.min())
+        return int(np.sum(self._distances(query, ranking.rows) <= reach))
+
+    def _reach(self, query: Query, best: SupportsFloat) -> float:
+        """Halfway from the best distance to that of pictures that have nothing to do with it."""
         unrelated = np.percentile(self._distances(query, self.view.snapshot.sample), 75)
-        return int(
-            np.sum(self._distances(query, ranking.rows) <= (distances.min() + unrelated) / 2)
-        )
+        return (float(best) + float(unrelated)) / 2
 
     def _distances(self, query: Query, rows: Rows) -> Floats:
         if not len(rows):
