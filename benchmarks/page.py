@@ -6,6 +6,7 @@ The files of the second part are hard links to the pictures of the first, dated 
 """
 
 import os
+import random
 import shutil
 import sys
 import tempfile
@@ -22,7 +23,8 @@ from lookalike import Collection
 
 SEARCHES, JUMPS, TWENTY_YEARS = 30, 40, 20 * 365 * 24 * 3600
 
-SEARCH = """async (id) => {
+# The API is timed on another picture, since the server remembers which hits it has compared.
+SEARCH = """async ([id, other]) => {
     const frame = () => new Promise(requestAnimationFrame);
     const old = document.querySelector("main > div");
     performance.clearResourceTimings();
@@ -38,7 +40,7 @@ SEARCH = """async (id) => {
     await new Promise((resolve) => setTimeout(resolve, 500));
     const {name} = performance.getEntriesByType("resource").find((x) => x.name.includes("/search"));
     const again = performance.now();
-    await (await fetch(name)).json();
+    await (await fetch(name.replace(id, other))).json();
     return [performance.now() - again, cards, thumbnails];
 }"""
 
@@ -75,8 +77,9 @@ def first_results(folder):
     collection = Collection(folder, skip=["writing"])
     collection.update()
     files = collection.pictures()
+    ids = [file.id for file in random.Random(0).sample(files, 2 * SEARCHES)]
     with page_of(folder) as page:
-        times = [page.evaluate(SEARCH, x.id) for x in files[:: len(files) // SEARCHES]][1:]
+        times = [page.evaluate(SEARCH, pair) for pair in zip(ids[::2], ids[1::2], strict=True)][1:]
     api, cards, thumbnails = map(median, zip(*times, strict=True))
     print(f"Among {len(files)} pictures the API answers in {api:.0f} ms. The page shows the cards")
     print(
