@@ -145,8 +145,8 @@ def _examples(snapshot: Snapshot) -> list[Table]:
 def _statistics(ranked: Floats, sets: Floats) -> list[Table]:
     def rows(name: str, values: Floats, paper: Sequence[float] | None) -> list[list[str | float]]:
         summary: list[str | float] = [
-            values.min(1).mean(),
-            values.max(1).mean(),
+            float(values.min(1).mean()),
+            float(values.max(1).mean()),
             spread(values.mean(1)),
             float(values.std(1, ddof=1).mean()),
             float(values.var(1, ddof=1).mean()),
