@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import SupportsFloat
 
 import numpy as np
@@ -55,7 +56,7 @@ class WrittenWords:
         depth = max(k, LEAST_DEPTH) if k and coverage else k
         ranking = self.rest.rank(query, snapshot, candidates, depth)
         if coverage:
-            coverage = self._plausible(coverage, query, ranking)
+            coverage = dict(islice(self._plausible(coverage, query, ranking).items(), k))
         shown = self._count_showing(query, ranking) if coverage else 0
 
         def note(row: int) -> Note:
@@ -91,7 +92,7 @@ class WrittenWords:
         if candidates is not None:
             kept = kept[np.isin(rows[kept], candidates)]
         kept = kept[np.argsort(-shares[kept], kind="stable")][: k and k + _MOST_HOLDERS]
-        kept = kept[np.lexsort((self._distances(query, rows[kept]), -shares[kept]))][:k]
+        kept = kept[np.lexsort((self._distances(query, rows[kept]), -shares[kept]))]
         return dict(zip(rows[kept].tolist(), shares[kept].tolist(), strict=True))
 
     def _plausible(
